@@ -1,0 +1,1 @@
+"""Rules and rankings that turn `Effects` into a recommendation."""

@@ -1,0 +1,1 @@
+"""Plots, explorers and reports. Only this package and the lessons draw anything."""

@@ -1,0 +1,30 @@
+"""The error raised for bad input, and the checks that several modules share."""
+
+import math
+from collections.abc import Iterable, Sequence
+from numbers import Real
+
+
+class InputError(ValueError):
+    """The input cannot be analysed as given. The message names the cause."""
+
+
+def quoted(names: Iterable[object], most: int = 12) -> str:
+    """List names for a message, cutting a long list short."""
+    shown = [f"'{name}'" for name in names]
+    rest = f" and {len(shown) - most} more" if len(shown) > most else ""
+    return ", ".join(shown[:most]) + rest
+
+
+def position_of(name: object, names: Sequence[str], role: str) -> int:
+    """Find a label. Labels are text, so treatment 1 and treatment '1' are the same."""
+    if str(name) not in names:
+        raise InputError(f"Unknown {role} '{name}'. Choose from {quoted(names, most=45)}.")
+    return names.index(str(name))
+
+
+def finite_number(value: object, what: str) -> float:
+    """Return `value` as a float, or say that `what` is not a number."""
+    if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
+        raise InputError(f"{what} must be a finite number, not {value!r}.")
+    return float(value)

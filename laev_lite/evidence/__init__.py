@@ -1,0 +1,1 @@
+"""Trials, studies and other people's results, read and checked."""

@@ -1,0 +1,138 @@
+"""The joint distribution of all treatments: normal, or sampled.
+
+Treatments are positions here; `Effects` gives them names. Only differences carry meaning.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import special
+
+from .contrast import NormalContrast, SampledContrast
+from .scales import Floats
+
+SIMULATED_DRAWS = 100_000
+_NUMBERS_IN_CACHE = 100_000
+
+
+@dataclass(frozen=True, eq=False)
+class SampledJoint:
+    """`draws` has a row a treatment and a column a draw."""
+
+    draws: Floats
+    effective_draws: float
+
+    def __neg__(self) -> "SampledJoint":
+        return SampledJoint(-self.draws, self.effective_draws)
+
+    @property
+    def sampled(self) -> "SampledJoint":
+        return self
+
+    def select(self, rows: Sequence[int]) -> "SampledJoint":
+        if list(rows) == list(range(len(self.draws))):
+            return self
+        return SampledJoint(self.draws[list(rows)], self.effective_draws)
+
+    def contrast(self, first: int, second: int) -> SampledContrast:
+        return SampledContrast(self.draws[first] - self.draws[second], self.effective_draws)
+
+    def deviations(self) -> Iterator[SampledContrast]:
+        """Each treatment minus the average of all."""
+        average = self.draws.mean(axis=0)
+        return (SampledContrast(row - average, self.effective_draws) for row in self.draws)
+
+    def blocks(self) -> Iterator[Floats]:
+        """The draws in slices that fit the processor's cache, so pairwise work stays there."""
+        treatments, total = self.draws.shape
+        width = max(1024, _NUMBERS_IN_CACHE // treatments)
+        for start in range(0, total, width):
+            yield np.ascontiguousarray(self.draws[:, start : start + width])
+
+    def exceedance(
+        self, margin: float, rescale: Callable[[Floats], Floats] | None = None
+    ) -> Floats:
+        """Pr(row treatment - column treatment > margin), after `rescale` if one is given."""
+        treatments, total = self.draws.shape
+        counts = np.zeros((treatments, treatments))
+        for block in self.blocks():
+            values = rescale(block) if rescale else block
+            for column, hurdle in enumerate(values + margin):
+                # Counting packed bits is several times quicker than summing booleans.
+                wins = np.packbits(values > hurdle, axis=1)
+                counts[:, column] += np.bitwise_count(wins).sum(axis=1, dtype=np.uint32)
+        return counts / total
+
+
+@dataclass(frozen=True, eq=False)
+class NormalJoint:
+    """A multivariate normal distribution. The covariance may be singular."""
+
+    mean: Floats
+    cov: Floats
+    seed: int = 1
+    effective_draws = math.inf
+
+    def __neg__(self) -> "NormalJoint":
+        return NormalJoint(-self.mean, self.cov, self.seed)
+
+    def select(self, rows: Sequence[int]) -> "NormalJoint":
+        if list(rows) == list(range(len(self.mean))):
+            return self
+        return NormalJoint(self.mean[list(rows)], self.cov[np.ix_(rows, rows)], self.seed)
+
+    @cached_property
+    def _pairwise_sd(self) -> Floats:
+        variance = np.diag(self.cov)
+        return np.sqrt(np.maximum(variance[:, None] + variance - 2 * self.cov, 0))
+
+    @cached_property
+    def _centred(self) -> tuple[Floats, Floats]:
+        centring = np.eye(len(self.mean)) - 1 / len(self.mean)
+        return self.mean - self.mean.mean(), centring @ self.cov @ centring
+
+    def contrast(self, first: int, second: int) -> NormalContrast:
+        mean = self.mean[first] - self.mean[second]
+        return NormalContrast(float(mean), float(self._pairwise_sd[first, second]))
+
+    def deviations(self) -> Iterator[NormalContrast]:
+        """Each treatment minus the average of all."""
+        mean, cov = self._centred
+        sd = np.sqrt(np.maximum(np.diag(cov), 0))
+        return map(NormalContrast, mean.tolist(), sd.tolist())
+
+    def exceedance(self, margin: float) -> Floats:
+        """Pr(row treatment - column treatment > margin)."""
+        lead = self.mean[:, None] - self.mean - margin
+        certain = self._pairwise_sd == 0
+        z = lead / np.where(certain, 1, self._pairwise_sd)
+        return np.where(certain, lead > 0, special.ndtr(z))
+
+    @cached_property
+    def sampled(self) -> SampledJoint:
+        """Seeded draws, for questions with no closed form."""
+        mean, cov = self._centred
+        variances, axes = np.linalg.eigh(cov)
+        variances[variances < 1e-13 * variances.max()] = 0
+        root = (axes * np.sqrt(variances)) @ axes.T
+        # Noise goes to treatments in order of merit, so labels and row order change no draw.
+        merit = np.lexsort((np.diag(cov), self.mean))
+        half = SIMULATED_DRAWS // 2
+        noise = np.random.default_rng(self.seed).standard_normal((len(mean), half))
+        draws = np.empty((len(mean), SIMULATED_DRAWS))
+        np.matmul(root[:, merit], noise, out=draws[:, :half])
+        # Mirrored pairs make the means exact and halve the work.
+        np.negative(draws[:, :half], out=draws[:, half:])
+        draws += mean[:, None]
+        # Treatments that cannot differ must tie exactly, whatever the rounding.
+        same = (self._pairwise_sd == 0) & (self.mean[:, None] == self.mean)
+        for row, twin in enumerate(same.argmax(axis=1)):
+            if twin != row:
+                draws[row] = draws[twin]
+        return SampledJoint(draws, half)
+
+
+Joint = NormalJoint | SampledJoint

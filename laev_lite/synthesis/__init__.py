@@ -1,0 +1,1 @@
+"""Methods that combine evidence: network meta-analysis and the Confidence Profile Method."""

@@ -1,0 +1,99 @@
+"""Each arm's outcome on the model's scale, with a normal approximation to its error."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from ..errors import InputError, quoted
+from ..evidence.trials import Trials
+from ..scales import Floats, Measure, measure_named
+
+_MEASURES_FOR = {"binary": ("OR", "RR", "RD", "HR"), "rate": ("IRR",), "continuous": ("MD", "SMD")}
+_CONTINUITY_CORRECTION = 0.5
+
+
+@dataclass(frozen=True)
+class ArmEstimates:
+    """Within a trial, the covariance is diag(variance) + outer(shared_error, shared_error)."""
+
+    value: Floats
+    variance: Floats
+    shared_error: Floats
+
+
+def measure_for(trials: Trials, code: str | None) -> Measure:
+    """Look up a measure and check that it suits the data. Ready-made contrasts suit any."""
+    if not isinstance(trials, Trials):
+        raise InputError("Give trials from read_trials(...) or load_trials(...).")
+    measure = measure_named(code)
+    suitable = _MEASURES_FOR.get(trials.outcome)
+    if suitable and measure.code not in suitable:
+        raise InputError(
+            f"For {trials.outcome} data, measure must be one of {quoted(suitable)}, not {code!r}."
+        )
+    return measure
+
+
+def arms_in_trials_where(trials: Trials, arm_is_marked: np.ndarray) -> np.ndarray:
+    """Mark every arm of a trial in which any arm is marked."""
+    return (np.bincount(trials.study_index, arm_is_marked) > 0)[trials.study_index]
+
+
+def needs_correction(trials: Trials) -> np.ndarray:
+    """Mark every arm of a trial in which some arm had no events, or only events."""
+    if trials.outcome not in ("binary", "rate"):
+        return np.zeros(len(trials.arms), dtype=bool)
+    events = trials.column("events")
+    full = events == trials.column("n") if trials.outcome == "binary" else False
+    return arms_in_trials_where(trials, (events == 0) | full)
+
+
+def arm_estimates(trials: Trials, measure: Measure) -> ArmEstimates:
+    """Estimates by netmeta's conventions, with any bias taken off and its variance added."""
+    shared_error = np.zeros(len(trials.arms))
+    if trials.outcome == "binary":
+        value, variance = _binary(trials, measure)
+    elif trials.outcome == "rate":
+        events = trials.column("events") + _CONTINUITY_CORRECTION * needs_correction(trials)
+        value, variance = np.log(events / trials.column("exposure")), 1 / events
+    elif trials.outcome == "continuous" and measure.code == "SMD":
+        value, variance, shared_error = _standardised(trials)
+    else:
+        value, variance = trials.column("mean"), trials.column("se") ** 2
+    bias_mean, bias_sd = trials.bias()
+    return ArmEstimates(value - bias_mean, variance + bias_sd**2, shared_error)
+
+
+def _binary(trials: Trials, measure: Measure) -> tuple[Floats, Floats]:
+    added = _CONTINUITY_CORRECTION * needs_correction(trials)
+    events, n = trials.column("events"), trials.column("n")
+    total = n + 2 * added
+    risk = (events + added) / total
+    risk_variance = risk * (1 - risk) / total
+    if measure.code == "RD":
+        return events / n, risk_variance
+    slope = {"OR": risk * (1 - risk), "RR": risk, "HR": -(1 - risk) * np.log1p(-risk)}
+    value = measure.link.forward(risk)
+    if measure.code == "HR" and "time" in trials.arms:
+        value = value - np.log(trials.column("time"))
+    return value, risk_variance / slope[measure.code] ** 2
+
+
+def _standardised(trials: Trials) -> tuple[Floats, Floats, Floats]:
+    """Hedges' g, on the SD pooled over all of a trial's arms."""
+    if "n" not in trials.arms or trials.arms["n"].isna().any():
+        raise InputError("The SMD needs every arm's size, in the column n.")
+    mean, sd, n = (trials.column(name) for name in ("mean", "sd", "n"))
+
+    def trial_sum(values: Floats) -> Floats:
+        return np.bincount(trials.study_index, values)[trials.study_index]
+
+    df = trial_sum(n - 1)
+    if (df < 2).any():
+        raise InputError(f"Too few patients for an SMD in {quoted({*trials.arms['study'][df < 2]})}.")
+    pooled_sd = np.sqrt(trial_sum((n - 1) * sd**2) / df)
+    shrinkage = np.exp(special.gammaln(df / 2) - special.gammaln((df - 1) / 2)) / np.sqrt(df / 2)
+    value = shrinkage * (mean - trial_sum(n * mean) / trial_sum(n)) / pooled_sd
+    # The pooled SD is itself estimated, and its error moves all of a trial's arms together.
+    return value, 1 / n, value / np.sqrt(2 * trial_sum(n))
