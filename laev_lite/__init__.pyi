@@ -1,4 +1,5 @@
 from .baseline import LogitNormal as LogitNormal
+from .decision import economics as economics
 from .decision.mcid import Difference as Difference
 from .decision.mcid import HazardRatio as HazardRatio
 from .decision.mcid import LogOddsRatio as LogOddsRatio
@@ -21,8 +22,19 @@ from .errors import InputError as InputError
 from .evidence.datasets import load_table as load_table
 from .evidence.datasets import load_trials as load_trials
 from .evidence.reading import read_trials as read_trials
+from .evidence.results.draws import read_draws as read_draws
+from .evidence.results.estimates import read_estimates as read_estimates
+from .evidence.results.league import read_league as read_league
 from .evidence.trials import Trials as Trials
+from .synthesis import cpm as cpm
+from .synthesis import priors as priors
 from .synthesis.average_risk import average_risk as average_risk
+from .synthesis.bayesian.baseline_model import baseline_model as baseline_model
+from .synthesis.bayesian.nma import bayesian_nma as bayesian_nma
+from .synthesis.cpm.biases import AdditiveBias as AdditiveBias
+from .synthesis.cpm.combine import combine as combine
+from .synthesis.cpm.evidence import Estimate as Estimate
 from .synthesis.frequentist import frequentist_nma as frequentist_nma
+from .synthesis.sampling import ConvergenceError as ConvergenceError
 
 __version__: str

@@ -196,7 +196,9 @@ class Effects(Described):
     def absolute(self) -> pd.DataFrame:
         """The risk, rate or mean outcome on each treatment. Needs a baseline."""
         values = self._absolute_values
-        outcomes = (SampledContrast(self.sign * row, values.effective_draws) for row in values.draws)
+        outcomes = (
+            SampledContrast(self.sign * row, values.effective_draws) for row in values.draws
+        )
         return summarise(outcomes, self.treatments)
 
     @property

@@ -71,7 +71,9 @@ def _assemble(table: pd.DataFrame, outcome: Outcome) -> Trials:
     single = ~table["study"].duplicated(keep=False)
     if single.all():
         raise InputError("No trial has two arms. The arms of a trial must share a study name.")
-    notes = [f"Left out, having one arm only: {quoted(table['study'][single])}."] * bool(single.any())
+    notes = [f"Left out, having one arm only: {quoted(table['study'][single])}."] * bool(
+        single.any()
+    )
     table = table[~single]
     together = np.argsort(pd.factorize(table["study"])[0], kind="stable")
     return Trials(table.iloc[together].reset_index(drop=True), outcome, tuple(notes))

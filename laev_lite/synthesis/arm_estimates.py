@@ -91,7 +91,9 @@ def _standardised(trials: Trials) -> tuple[Floats, Floats, Floats]:
 
     df = trial_sum(n - 1)
     if (df < 2).any():
-        raise InputError(f"Too few patients for an SMD in {quoted({*trials.arms['study'][df < 2]})}.")
+        raise InputError(
+            f"Too few patients for an SMD in {quoted({*trials.arms['study'][df < 2]})}."
+        )
     pooled_sd = np.sqrt(trial_sum((n - 1) * sd**2) / df)
     shrinkage = np.exp(special.gammaln(df / 2) - special.gammaln((df - 1) / 2)) / np.sqrt(df / 2)
     value = shrinkage * (mean - trial_sum(n * mean) / trial_sum(n)) / pooled_sd

@@ -20,7 +20,9 @@ def direct_and_indirect(
 ) -> pd.DataFrame:
     """Treatment1 minus treatment2 on the model's scale, with the network's tau throughout."""
     rows = []
-    for (first, second), pairs in _head_to_head(trials, estimates, tau).groupby(["first", "second"]):
+    for (first, second), pairs in _head_to_head(trials, estimates, tau).groupby(
+        ["first", "second"]
+    ):
         whole = network.contrast(first, second)
         direct_weight = pairs["weight"].sum()
         share = direct_weight * whole.sd**2
@@ -56,7 +58,9 @@ def _head_to_head(trials: Trials, estimates: ArmEstimates, tau: float) -> pd.Dat
     arms[["value", "shared"]] = arms[["value", "shared"]].div(arms["weight"], axis=0)
     pairs = arms.merge(arms, on="study", suffixes=("1", "2"))
     pairs = pairs[pairs["treatment1"] < pairs["treatment2"]]
-    variance = 1 / pairs["weight1"] + 1 / pairs["weight2"] + (pairs["shared1"] - pairs["shared2"]) ** 2
+    variance = (
+        1 / pairs["weight1"] + 1 / pairs["weight2"] + (pairs["shared1"] - pairs["shared2"]) ** 2
+    )
     return pd.DataFrame(
         {
             "first": pairs["treatment1"],
