@@ -50,7 +50,7 @@ def natural_limits(measure: Measure) -> tuple[float, float]:
 
 
 def baseline_draws(baseline: Baseline, measure: Measure, size: int, seed: int) -> Floats:
-    """Check a baseline and give `size` draws. That many given draws stay paired with the effects."""
+    """Check a baseline and give `size` draws. That many given draws stay paired with effects."""
     # A stream of its own keeps the baseline independent of effects drawn with the same seed.
     generator = np.random.default_rng([seed, 1])
     if isinstance(baseline, Distribution):

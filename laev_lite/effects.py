@@ -52,7 +52,8 @@ class Effects(Described):
 
         reference: the standard treatment that the others must beat.
         higher_is_better: True for a benefit, False for a harm. There is no default.
-        measure: 'OR', 'RR', 'HR' or 'IRR' for effects on that log scale; 'RD', 'MD', 'SMD', 'probit'.
+        measure: 'OR', 'RR', 'HR' or 'IRR' for effects on that log scale; or 'RD', 'MD',
+            'SMD' or 'probit'.
         baseline: the reference's risk, as a number, a distribution or draws.
         decision_set: the treatments that may be ranked and recommended; all by default.
         notes: cautions to repeat in every decision.
@@ -140,6 +141,11 @@ class Effects(Described):
         return f"{self.measure.quantity} difference"
 
     @cached_property
+    def candidates(self) -> Joint:
+        """The decision set on the model's scale."""
+        return self.model.select([self.row(name) for name in self.decision_set])
+
+    @cached_property
     def natural(self) -> Joint:
         """Values on the scale of decisions: signed risks given a baseline, else the model's."""
         if self.baseline is None or self.measure.quantity == "mean":
@@ -223,3 +229,11 @@ class Effects(Described):
             *(chosen if self.decision_set != self.treatments else []),
             *self.notes,
         ]
+
+
+def require_effects(effects: object) -> None:
+    if not isinstance(effects, Effects):
+        raise InputError(
+            f"Give Effects, not {type(effects).__name__}. From a fit, make them with "
+            "fit.effects(reference=..., higher_is_better=...)."
+        )

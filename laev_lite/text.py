@@ -30,6 +30,19 @@ def number(value: float, digits: int = 3) -> str:
     return f"{value:,.{max(0, digits - 1 - magnitude)}f}"
 
 
+def numbers_apart(first: float, second: float) -> tuple[str, str]:
+    """Round two numbers for a sentence that compares them, keeping digits until they differ."""
+    digits = next((n for n in range(3, 8) if number(first, n) != number(second, n)), 3)
+    return number(first, digits), number(second, digits)
+
+
+def listed(names: Sequence[str], most: int | None = None) -> str:
+    """'A', 'A and B', 'A, B and C', or past `most` names 'A, B and 3 others'."""
+    if most is not None and len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1} others"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
 def counted(count: int, noun: str) -> str:
     """'1 trial', '24 trials'."""
     return f"{count:,} {noun}" + ("" if count == 1 else "s")

@@ -31,7 +31,7 @@ class NetworkFit(Described):
         return self.trials.treatments
 
     def joint(self, predictive: bool = False) -> Joint:
-        """The effects of `treatments` on the model's scale: their means, or those in a new trial."""
+        """The effects of `treatments` on the model's scale: their means, or in a new trial."""
         raise NotImplementedError
 
     def relative(self, reference: str, predictive: bool = False) -> pd.DataFrame:
@@ -63,7 +63,7 @@ class NetworkFit(Described):
         decision_set: Iterable[str] | None = None,
         predictive: bool = False,
     ) -> Effects:
-        """The effects to decide on. `predictive` takes those in a new trial instead of the means."""
+        """The effects to decide on. `predictive` takes those in a new trial, not the means."""
         new_trial = "These are predictive effects: they include the variation between trials."
         return Effects.from_joint(
             self.treatments,

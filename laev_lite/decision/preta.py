@@ -1,0 +1,46 @@
+"""Effects against the average treatment, and PreTA: the probability of being preferable to it."""
+
+import numpy as np
+import pandas as pd
+
+from ..baseline import baseline_draws, natural_limits
+from ..contrast import summarise
+from ..effects import Effects, require_effects
+from ..errors import InputError
+from .mcid import Mcid, as_mcid
+
+
+def against_average(
+    effects: Effects, margin: Mcid = 0.0, average_risk: float | None = None
+) -> pd.DataFrame:
+    """Each treatment minus the average of the decision set, on the model's scale.
+
+    Columns: mean, sd, lower, upper and z, in the outcome's own sign; and preta.
+    margin: makes preta the probability of being better than average by at least this much.
+        A number on the model's scale, or a ratio of the model's kind, such as OddsRatio(1.2).
+    average_risk: the average treatment's risk, which adds absolute, absolute_lower, absolute_upper.
+    """
+    require_effects(effects)
+    step = _step_on_model_scale(margin, effects)
+    deviations = list(effects.candidates.deviations())
+    signed = (each if effects.higher_is_better else -each for each in deviations)
+    table = summarise(signed, effects.decision_set)
+    table["z"] = table["mean"] / table["sd"]
+    table["preta"] = [each.probability(step) for each in deviations]
+    if average_risk is not None:
+        link = effects.measure.link
+        start = link.forward(baseline_draws(average_risk, effects.measure, size=1, seed=1)[0])
+        outcomes = link.inverse(start + table[["mean", "lower", "upper"]].to_numpy())
+        absolute = ["absolute", "absolute_lower", "absolute_upper"]
+        table[absolute] = np.clip(outcomes, *natural_limits(effects.measure))
+    return table
+
+
+def _step_on_model_scale(margin: Mcid, effects: Effects) -> float:
+    mcid = as_mcid(margin)
+    if getattr(mcid, "link", effects.measure.link) != effects.measure.link:
+        raise InputError(
+            f"PreTA is defined on the model's scale ({effects.measure.model_scale}), "
+            f"so its margin cannot be given as {mcid}."
+        )
+    return mcid.step
