@@ -13,8 +13,11 @@ from .decision.ranking import rank as rank
 from .decision.ranking import rank_probabilities as rank_probabilities
 from .decision.recommendation import Decision as Decision
 from .decision.recommendation import recommend as recommend
+from .display.explorer import Explorer as Explorer
+from .display.picture import picture as picture
 from .display.plots.caterpillar import plot_decision as plot_decision
 from .display.plots.forest import plot_forest as plot_forest
+from .display.plots.forest import plot_intervals as plot_intervals
 from .display.plots.network import plot_network as plot_network
 from .display.plots.rankogram import plot_rankogram as plot_rankogram
 from .effects import Effects as Effects

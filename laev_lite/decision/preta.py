@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ..baseline import baseline_draws, natural_limits
-from ..contrast import summarise
+from ..contrast import Contrast, summarise
 from ..effects import Effects, require_effects
 from ..errors import InputError
 from .mcid import Mcid, as_mcid
@@ -22,7 +22,7 @@ def against_average(
     """
     require_effects(effects)
     step = _step_on_model_scale(margin, effects)
-    deviations = list(effects.candidates.deviations())
+    deviations: list[Contrast] = list(effects.candidates.deviations())
     signed = (each if effects.higher_is_better else -each for each in deviations)
     table = summarise(signed, effects.decision_set)
     table["z"] = table["mean"] / table["sd"]

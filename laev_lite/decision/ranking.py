@@ -76,10 +76,8 @@ def _rank_counts(block: Floats) -> Floats:
     tied = by_draw[:, 1:] == by_draw[:, :-1]
     places = np.arange(size)
     if not tied.any():
-        return (
-            np.bincount((order * size + places).ravel(), minlength=size**2).reshape(size, size)
-            * 1.0
-        )
+        counts = np.bincount((order * size + places).ravel(), minlength=size**2)
+        return counts.reshape(size, size).astype(float)
     # Each member of a tie takes an equal share of every place from the tie's first to its last.
     first = np.maximum.accumulate(np.where(np.pad(tied, ((0, 0), (1, 0))), 0, places), axis=1)
     ends = np.where(np.pad(tied, ((0, 0), (0, 1))), size, places)

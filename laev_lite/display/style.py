@@ -1,0 +1,78 @@
+"""The look that every figure shares. It is set on each figure, never in global settings."""
+
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
+
+# Okabe and Ito's palette, which stays distinct under colour blindness.
+BLUE, VERMILION, GREEN = "#0072B2", "#D55E00", "#009E73"
+ORANGE, PURPLE, SKY = "#E69F00", "#CC79A7", "#56B4E9"
+INK, GREY, PALE = "#222222", "#777777", "#E6E6E6"
+PALETTE = (BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY)
+
+# A rule keeps its colour and its shape throughout, so that it survives printing in grey.
+RULE_COLOUR = {"EV": BLUE, "LaEV": VERMILION, "GRADE": GREEN}
+RULE_MARKER = {"EV": "o", "LaEV": "D", "GRADE": "s"}
+
+SMALL, TITLE = 9, 10.5
+_LABEL_WIDTH = 36
+
+
+def tidy(ax: Axes) -> Axes:
+    """Take off the box and quieten the ticks."""
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.spines[["left", "bottom"]].set_color(GREY)
+    ax.tick_params(labelsize=SMALL, color=GREY)
+    ax.title.set_fontsize(TITLE)
+    return ax
+
+
+def new_axes(width: float = 7.5, height: float = 3.4, **grid: Any) -> Any:
+    """Tidy axes on a new figure, sized in inches. `grid` is as for `pyplot.subplots`."""
+    # Explorers draw without pyplot, so it loads only for those who need it.
+    from matplotlib import pyplot
+
+    figure, axes = pyplot.subplots(figsize=(width, height), layout="constrained", **grid)
+    for ax in figure.axes:
+        tidy(ax)
+    return axes
+
+
+def wrapped(label: str, width: int = _LABEL_WIDTH) -> str:
+    """A long name on up to three lines."""
+    return textwrap.fill(label, width, max_lines=3, placeholder="…")
+
+
+def rows_height(names: Sequence[str], margins: float = 1.1) -> float:
+    """The height in inches of a figure with a row for each name."""
+    lines = max(wrapped(name).count("\n") + 1 for name in names)
+    return margins + max(1.3, len(names) * (0.08 + 0.135 * lines))
+
+
+def label_rows(ax: Axes, names: Sequence[str]) -> None:
+    """Name rows 0, 1, 2... from the top. A name such as '$5 & $10' is not taken for a formula."""
+    labels = [wrapped(name) for name in names]
+    ax.set_yticks(range(len(names)), labels, parse_math=False, linespacing=1.0)
+    ax.set_ylim(len(names) - 0.5, -0.5)
+    ax.tick_params(axis="y", length=0)
+    ax.spines["left"].set_visible(False)
+
+
+def stripe_rows(ax: Axes, count: int) -> None:
+    """Shade every other row, to lead the eye across."""
+    for row in range(0, count, 2):
+        ax.axhspan(row - 0.5, row + 0.5, color="#F4F4F4", linewidth=0, zorder=0)
+
+
+def ratio_axis(ax: Axes) -> None:
+    """Make x a log axis with plain numbers. Call it once the data or the limits are in place."""
+    ax.set_xscale("log")
+    decades = np.ptp(np.log10(ax.get_xlim()))
+    steps = (1, 1.25, 1.5, 2, 3, 4, 5, 6.5, 8) if decades < 0.8 else (1, 2, 5)
+    ax.xaxis.set_major_locator(LogLocator(subs=steps) if decades < 3 else LogLocator(numticks=7))
+    ax.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+    ax.xaxis.set_minor_locator(NullLocator())
