@@ -1,0 +1,149 @@
+"""Run walkers until their draws can be trusted, or say that they cannot."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+import pandas as pd
+from tqdm import tqdm
+
+from ...errors import InputError, finite_number
+from ...joint_input import MAX_DRAWN_NUMBERS
+from ...scales import Floats
+
+EFFECTIVE_DRAWS = 4_000
+MAX_EFFECTIVE_DRAWS = 600_000
+MAX_RHAT = 1.01
+CHAINS = 8
+_TAIL_SHARE = 0.25
+_FIRST_SWEEPS = 24
+_FIRST_DRAWS = 4_000
+_SECONDS_BEFORE_PROGRESS_BAR = 4
+
+
+class ConvergenceError(RuntimeError):
+    """The sampler could not reach draws that pass the diagnostics, so there is no result."""
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    """`draws` has a row a quantity. `diagnostics` has ess (bulk), ess_tail and rhat for each."""
+
+    draws: Floats
+    diagnostics: pd.DataFrame
+
+    @property
+    def effective_draws(self) -> float:
+        """The lowest effective sample size, counted as no more than the number of draws."""
+        return float(min(self.diagnostics["ess"].min(), self.draws.shape[1]))
+
+
+def check_request(effective_draws: float, seed: int | None) -> np.random.Generator:
+    """Refuse bad settings before any work is done, and give the seeded generator."""
+    if not 100 <= finite_number(effective_draws, "effective_draws") <= MAX_EFFECTIVE_DRAWS:
+        raise InputError(
+            f"effective_draws must be from 100 to {MAX_EFFECTIVE_DRAWS:,}, not {effective_draws:,}."
+        )
+    if seed is not None and (not isinstance(seed, int | np.integer) or seed < 0):
+        raise InputError(f"seed must be a whole number, 0 or more, not {seed!r}.")
+    return np.random.default_rng(seed)
+
+
+def run_until_converged(
+    sweeps: Iterator[Floats],
+    names: Sequence[str],
+    effective_draws: float,
+    *,
+    patience: float = 2_000,
+    advice: str = "Try narrower priors or a simpler model.",
+) -> Samples:
+    """Keep draws from `sweeps`, which yields a (quantities, walkers) array at each step.
+
+    It stops when every quantity has a bulk ESS of `effective_draws`, a tail ESS of a quarter of
+    that and R-hat below 1.01. It gives up at `patience` draws for each effective draw asked for.
+    """
+    if 2 * len(names) * effective_draws > MAX_DRAWN_NUMBERS:
+        raise InputError(
+            f"{effective_draws:,.0f} effective draws of {len(names)} quantities are too many to "
+            f"hold; the limit is {MAX_DRAWN_NUMBERS // (2 * len(names)):,}."
+        )
+    kept = [next(sweeps)]
+    walkers, thin = kept[0].shape[1], 1
+    wanted = max(_FIRST_SWEEPS, _FIRST_DRAWS // walkers)
+    most_kept = max(8 * wanted, min(6 * effective_draws, MAX_DRAWN_NUMBERS / len(names)) / walkers)
+    bar = tqdm(desc="Sampling", unit=" sweeps", delay=_SECONDS_BEFORE_PROGRESS_BAR, leave=False)
+    with bar:
+        while True:
+            wanted += wanted % 2
+            bar.total = bar.n + (wanted - len(kept)) * thin
+            for sweep in islice(sweeps, thin - 1, (wanted - len(kept)) * thin, thin):
+                kept.append(sweep)
+                bar.update(thin)
+            chains = as_chains(kept)
+            # Ranking is the dear part of the full diagnostics, so a plain ESS comes first.
+            shortfall = effective_draws / plain_ess(chains)
+            if shortfall.max() <= 1:
+                table = diagnose(chains, names)
+                shortfall = _shortfall(table, effective_draws)
+                if shortfall.max() <= 1:
+                    return Samples(chains.reshape(len(names), -1), table)
+            spent = len(kept) * thin * walkers
+            budget = patience * max(effective_draws, EFFECTIVE_DRAWS)
+            # After a twentieth of the budget, a hopeless run need not use up the rest.
+            if spent > budget or (spent > budget / 20 and spent * shortfall.max() > 2 * budget):
+                worst = diagnose(chains, names).iloc[int(shortfall.argmax())]
+                raise ConvergenceError(
+                    f"The sampler did not converge: after {spent:,} draws, '{worst.name}' has "
+                    f"{worst['ess']:,.0f} effective draws ({effective_draws:,.0f} are needed) and "
+                    f"R-hat {worst['rhat']:.3f}. {advice}"
+                )
+            wanted = math.ceil(len(kept) * np.clip(1.15 * shortfall.max(), 1.2, 8))
+            while (
+                wanted > most_kept and len(kept) * walkers * shortfall.max() > 2 * effective_draws
+            ):
+                kept, thin, wanted = kept[1::2], 2 * thin, math.ceil(wanted / 2)
+
+
+def as_chains(sweeps: Sequence[Floats]) -> Floats:
+    """Pool the walkers into (quantities, chains, draws).
+
+    A chain is its walkers' first halves, then their second halves. So split R-hat still compares
+    early with late, and a walker that is stuck shows as autocorrelation.
+    """
+    stacked = np.array(sweeps)
+    steps, quantities, _ = stacked.shape
+    split = stacked.reshape(2, steps // 2, quantities, CHAINS, -1)
+    return split.transpose(2, 3, 0, 4, 1).reshape(quantities, CHAINS, -1)
+
+
+def plain_ess(chains: Floats) -> Floats:
+    from arviz_stats.base import array_stats
+
+    # The library takes a quantity in very small units for a constant.
+    spreads = [float(np.ptp(row)) or 1.0 for row in chains]
+    if not np.isfinite(spreads).all():
+        raise ConvergenceError("The sampler reached values that are not finite numbers.")
+    scaled = (row / spread for row, spread in zip(chains, spreads, strict=True))
+    return np.array([array_stats.ess(row, method="mean") for row in scaled], dtype=float)
+
+
+def diagnose(chains: Floats, names: Sequence[str]) -> pd.DataFrame:
+    """Rank-normalised diagnostics (Vehtari et al. 2021), from ArviZ."""
+    from arviz_stats.base import array_stats
+
+    with np.errstate(all="ignore"):
+        columns = {
+            "ess": array_stats.ess(chains, method="bulk"),
+            "ess_tail": array_stats.ess(chains, method="tail", prob=(0.05, 0.95)),
+            "rhat": np.where(np.ptp(chains, axis=(1, 2)) > 0, array_stats.rhat(chains), 1.0),
+        }
+    return pd.DataFrame(columns, pd.Index(names, name="parameter"))
+
+
+def _shortfall(table: pd.DataFrame, effective_draws: float) -> Floats:
+    """How many times longer each quantity needs the run to be. R-hat's excess falls as 1 / n."""
+    ess, ess_tail, rhat = table.to_numpy().T
+    needs = effective_draws / ess, _TAIL_SHARE * effective_draws / ess_tail
+    return np.nan_to_num(np.max([*needs, (rhat - 1) / (MAX_RHAT - 1)], axis=0), nan=1e6)

@@ -1,0 +1,108 @@
+"""A mixture of multivariate t distributions, fitted to draws so as to propose the next ones."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ...scales import Floats
+
+_EM_ROUNDS = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Mixture:
+    """Points are columns. `means` is (parts, dimensions, 1); `roots` are Cholesky factors."""
+
+    shares: Floats
+    means: Floats
+    roots: Floats
+
+    @property
+    def dimensions(self) -> int:
+        return self.means.shape[1]
+
+    @property
+    def df(self) -> float:
+        """Heavy tails keep the sampler safe; in many dimensions very heavy ones only waste draws."""
+        return 4.0 + self.dimensions
+
+    @cached_property
+    def _inverse_roots(self) -> Floats:
+        return np.linalg.inv(self.roots)
+
+    @cached_property
+    def _log_heights(self) -> Floats:
+        diagonals = np.diagonal(self.roots, axis1=1, axis2=2)
+        return (np.log(self.shares) - np.log(diagonals).sum(axis=1))[:, None]
+
+    def locate(self, points: Floats) -> tuple[Floats, Floats, Floats]:
+        """The log density (less a constant); each part's share of it; squared distances."""
+        whitened = self._inverse_roots @ (points - self.means)
+        distances = np.einsum("pdn,pdn->pn", whitened, whitened)
+        logs = self._log_heights - (self.df + self.dimensions) / 2 * np.log(self.df + distances)
+        highest = logs.max(axis=0)
+        parts = np.exp(logs - highest)
+        total = parts.sum(axis=0)
+        return highest + np.log(total), parts / total, distances
+
+    def propose(
+        self, points: Floats, stride: Floats, afresh: np.ndarray, generator: np.random.Generator
+    ) -> tuple[Floats, Floats]:
+        """New points, and the Hastings correction to the log acceptance ratio.
+
+        Where `afresh`, the point is an independent draw. Elsewhere it is a Crank-Nicolson step
+        of `stride` (0 to 1) within one part. Both leave the mixture itself unchanged.
+        """
+        columns = np.arange(points.shape[1])
+        log_density, belonging, distances = self.locate(points)
+        chances = np.where(afresh, self.shares[:, None], belonging)
+        part = (chances.cumsum(axis=0)[:-1] < generator.random(len(columns))).sum(axis=0)
+        spread = np.where(afresh, self.df, self.df + distances[part, columns])
+        spread /= generator.chisquare(np.where(afresh, self.df, self.df + self.dimensions))
+        stride = np.where(afresh, 1.0, stride)
+        noise = generator.standard_normal(points.shape) * (stride * np.sqrt(spread))
+        centre = self.means[part, :, 0].T
+        moved = centre + np.sqrt(1 - stride**2) * (points - centre)
+        moved += (self.roots @ noise)[part, :, columns].T
+        return moved, log_density - self.locate(moved)[0]
+
+
+def fit_mixture(points: Floats, parts: int = 1) -> Mixture:
+    """Fit by expectation-maximisation."""
+    mixture = _from_weights(points, np.ones((1, points.shape[1])), 1.0)
+    if parts == 1:
+        return mixture
+    belonging = _slices(points, mixture.locate(points)[2][0], parts)
+    mixture = _from_weights(points, belonging, 1.0)
+    for _ in range(_EM_ROUNDS):
+        _, belonging, distances = mixture.locate(points)
+        pull = (mixture.df + mixture.dimensions) / (mixture.df + distances)
+        mixture = _from_weights(points, belonging, pull)
+    return mixture
+
+
+def _slices(points: Floats, distances: Floats, parts: int) -> Floats:
+    """Equal slices along the coordinate that best predicts the spread: a funnel's axis."""
+    centred = points - points.mean(axis=1, keepdims=True)
+    size = np.log(distances + 1e-300)
+    relevance = np.abs(centred @ (size - size.mean())) / (centred.std(axis=1) + 1e-300)
+    ranks = points[relevance.argmax()].argsort().argsort()
+    return (ranks * parts // len(ranks) == np.arange(parts)[:, None]).astype(float)
+
+
+def _from_weights(points: Floats, belonging: Floats, pull: Floats | float) -> Mixture:
+    dimensions = len(points)
+    counts = belonging.sum(axis=1)
+    alive = counts >= min(2 * dimensions + 2, counts.max())
+    weights, counts = (belonging * pull)[alive], counts[alive]
+    means = (weights @ points.T / weights.sum(axis=1, keepdims=True))[:, :, None]
+    centred = points - means
+    cov = (centred * weights[:, None, :]) @ centred.transpose(0, 2, 1) / counts[:, None, None]
+    # Repeated points could leave a part flat in some direction.
+    diagonal = np.arange(dimensions)
+    cov[:, diagonal, diagonal] *= 1 + 1e-9
+    cov[:, diagonal, diagonal] += (
+        1e-12 * points.var(axis=1) + (1e-13 * means[:, :, 0]) ** 2 + 1e-200
+    )
+    return Mixture(counts / counts.sum(), means, np.linalg.cholesky(cov))
