@@ -13,13 +13,17 @@ from .decision.ranking import rank as rank
 from .decision.ranking import rank_probabilities as rank_probabilities
 from .decision.recommendation import Decision as Decision
 from .decision.recommendation import recommend as recommend
+from .decision.robustness.analysis import robustness as robustness
+from .decision.validity import check_validity as check_validity
 from .display.explorer import Explorer as Explorer
+from .display.form.form import analysis_form as analysis_form
 from .display.picture import picture as picture
 from .display.plots.caterpillar import plot_decision as plot_decision
 from .display.plots.forest import plot_forest as plot_forest
 from .display.plots.forest import plot_intervals as plot_intervals
 from .display.plots.network import plot_network as plot_network
 from .display.plots.rankogram import plot_rankogram as plot_rankogram
+from .display.report.report import report as report
 from .effects import Effects as Effects
 from .errors import InputError as InputError
 from .evidence.datasets import load_table as load_table
@@ -39,5 +43,6 @@ from .synthesis.cpm.combine import combine as combine
 from .synthesis.cpm.evidence import Estimate as Estimate
 from .synthesis.frequentist import frequentist_nma as frequentist_nma
 from .synthesis.sampling import ConvergenceError as ConvergenceError
+from .text import Shown as Shown
 
 __version__: str

@@ -2,12 +2,16 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from html import escape
 
+import numpy as np
 import pandas as pd
 
 Block = str | pd.DataFrame
+
+# Cells longer than this are prose, and read better aligned left.
+_PROSE = 24
 
 
 def natural_order(labels: Iterable[str]) -> list[str]:
@@ -48,36 +52,70 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
 
 
-def _column_as_text(column: pd.Series) -> pd.Series:
-    if pd.api.types.is_bool_dtype(column):
-        return column.map({True: "yes", False: "no"})
-    if not pd.api.types.is_float_dtype(column):
-        return column
-    # Decimals follow the typical entry, so a column lines up and 1e-17 reads as zero.
-    sizes = column.abs()
-    sizes = sizes[(sizes > 0) & (sizes < math.inf)]
-    typical = sizes.quantile(0.75) if len(sizes) else 1.0
+def _formatter(values: np.ndarray) -> Callable[[float], str]:
+    """Decimals follow the typical entry, so a column lines up and 1e-17 reads as zero."""
+    sizes = sorted(size for size in np.abs(values).ravel().tolist() if 0 < size < math.inf)
+    typical = sizes[3 * len(sizes) // 4] if sizes else 1.0
     decimals = min(8, max(0, 2 - math.floor(math.log10(typical))))
-    return column.map(lambda value: "" if pd.isna(value) else f"{value:z,.{decimals}f}")
+    return lambda value: "" if pd.isna(value) else f"{value:z,.{decimals}f}"
 
 
-def _table_as_text(table: pd.DataFrame) -> pd.DataFrame:
-    return table.apply(_column_as_text).rename_axis(index=[None] * table.index.nlevels)
+def with_same_decimals(table: pd.DataFrame) -> pd.DataFrame:
+    """Columns that are in one unit, as text with one number of decimals."""
+    return table.map(_formatter(table.to_numpy(dtype=float)))
+
+
+def _column_as_text(column: pd.Series) -> list[str]:
+    if column.dtype.kind == "b":
+        return ["yes" if value else "no" for value in column]
+    if column.dtype.kind == "f":
+        values = column.to_numpy(dtype=float, na_value=np.nan)
+        return list(map(_formatter(values), values.tolist()))
+    return [str(value) for value in column]
+
+
+def _table_as_plain(table: pd.DataFrame) -> str:
+    cells = zip(*(_column_as_text(column) for _, column in table.items()), strict=True)
+    index = table.index.set_names([None] * table.index.nlevels)
+    return pd.DataFrame(list(cells) or None, index, table.columns).to_string()
 
 
 def as_plain(blocks: Sequence[Block]) -> str:
     """Paragraphs and tables for a terminal."""
     return "\n".join(
-        block if isinstance(block, str) else _table_as_text(block).to_string() for block in blocks
+        block if isinstance(block, str) else _table_as_plain(block) for block in blocks
     )
+
+
+def _table_as_html(table: pd.DataFrame) -> str:
+    # Written out here because pandas takes longer over it than an explorer takes to redraw.
+    columns = [_column_as_text(column) for _, column in table.items()]
+    sides = [
+        ' style="text-align:left"' if any(len(cell) > _PROSE for cell in cells) else ""
+        for cells in columns
+    ]
+
+    def cells(tag: str, values: Iterable[object]) -> str:
+        pairs = zip(sides, values, strict=True)
+        return "".join(f"<{tag}{side}>{_label(value)}</{tag}>" for side, value in pairs)
+
+    rows = "".join(
+        f"<tr><th>{_label(name)}</th>{cells('td', values)}</tr>"
+        for name, *values in zip(table.index, *columns, strict=True)
+    )
+    corner = _label(table.columns.name or "")
+    head = f"<thead><tr><th>{corner}</th>{cells('th', table.columns)}</tr></thead>"
+    return f'<table class="dataframe">{head}<tbody>{rows}</tbody></table>'
+
+
+def _label(value: object) -> str:
+    return escape(", ".join(map(str, value)) if isinstance(value, tuple) else str(value))
 
 
 def as_html(blocks: Sequence[Block]) -> str:
     """Paragraphs and tables for a page. Labels stay text: neither markup nor formulas."""
     body = "".join(
-        f"<p>{escape(block)}</p>"
-        if isinstance(block, str)
-        else _table_as_text(block).to_html(border=0)
+        f"<p>{escape(block)}</p>" if isinstance(block, str) else _table_as_html(block)
         for block in blocks
     )
     return f'<div class="tex2jax_ignore mathjax_ignore">{body}</div>'
@@ -97,3 +135,13 @@ class Described:
 
     def _repr_html_(self) -> str:
         return as_html(self.describe())
+
+
+class Shown(Described):
+    """Sentences and tables to display, with no cell cut short: `Shown("A title", table)`."""
+
+    def __init__(self, *blocks: Block) -> None:
+        self.blocks = blocks
+
+    def describe(self) -> list[Block]:
+        return list(self.blocks)

@@ -7,7 +7,7 @@ from functools import cached_property
 import pandas as pd
 
 from ..effects import Effects, require_effects
-from ..text import Block, Described, listed, number
+from ..text import Block, Described, Shown, listed, number, with_same_decimals
 from .grade import READING, GradeVerdict, apply_grade
 from .mcid import Difference, Mcid, as_mcid
 from .reasons import grade_reason, two_stage_reason
@@ -90,6 +90,10 @@ class Decision(Described):
         columns = {f"{rule.lower()}_reason": rule for rule in self.verdicts}
         return self.table[list(columns)].rename(columns=columns)
 
+    def explain(self) -> Shown:
+        """The reasons, displayed in full."""
+        return Shown(self.reasons)
+
     def headlines(self) -> list[str]:
         """A sentence for each rule's recommendation, and one for any borderline verdicts."""
         lines = [f"{rule} recommends {listed(names)}." for rule, names in self.recommended.items()]
@@ -119,11 +123,11 @@ class Decision(Described):
             "laev": "LaEV",
             "ev_gap": "EV gap to best",
             "laev_gap": "LaEV gap to best",
-            "grade_category": "GRADE category",
         }
+        stages = with_same_decimals(self.table[list(headings)].rename(columns=headings))
         return [
             *self.headlines(),
-            self.table[list(headings)].rename(columns=headings),
+            stages.assign(**{"GRADE category": self.table["grade_category"]}),
             f"{self.effects.explain_scale()} {self.explain_threshold()}",
             f"{READING} Its probability cut-off is {self.grade_probability:g}.",
             *self.effects.notes,
