@@ -1,0 +1,96 @@
+"""Normal curves and shaded areas for the lessons' figures. Each is one quick mark on the axes."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure, SubFigure
+
+from ..display.style import SMALL
+from ..scales import Floats
+
+_REACH, _POINTS = 4.5, 121
+
+
+def normal_density(x: Any, mean: Any, sd: Any) -> Any:
+    return np.exp(-0.5 * ((x - mean) / sd) ** 2) / (sd * math.sqrt(2 * math.pi))
+
+
+def normal_curve(
+    mean: float,
+    sd: float,
+    *,
+    low: float = -math.inf,
+    high: float = math.inf,
+    peak: float | None = None,
+    base: float = 0.0,
+) -> tuple[Floats, Floats]:
+    """Points on a normal density between `low` and `high`.
+
+    peak: rescales it to this height, so that a narrow curve cannot leave the axes.
+    base: the level it stands on. With `label_rows`, give the row and a negative peak.
+    """
+    ends = np.clip([mean - _REACH * sd, mean + _REACH * sd], low, high)
+    x = np.linspace(ends[0], ends[1], _POINTS)
+    scale = 1.0 if peak is None else peak / normal_density(mean, mean, sd)
+    return x, base + scale * normal_density(x, mean, sd)
+
+
+def draw_normal(
+    ax: Axes,
+    mean: float,
+    sd: float,
+    colour: str,
+    *,
+    peak: float | None = None,
+    base: float = 0.0,
+    **line: Any,
+) -> None:
+    """The curve as a line. `line` is as for `Axes.plot`."""
+    ax.plot(*normal_curve(mean, sd, peak=peak, base=base), color=colour, **line)
+
+
+def shade_normal(
+    ax: Axes,
+    mean: float,
+    sd: float,
+    colour: str,
+    *,
+    low: float = -math.inf,
+    high: float = math.inf,
+    peak: float | None = None,
+    base: float = 0.0,
+    **fill: Any,
+) -> None:
+    """The area under the curve between `low` and `high`. `fill` is as for `Axes.fill`."""
+    x, y = normal_curve(mean, sd, low=low, high=high, peak=peak, base=base)
+    shade(ax, x, y, colour, base=base, **fill)
+
+
+def shade(ax: Axes, x: Floats, y: Floats, colour: str, *, base: float = 0.0, **fill: Any) -> None:
+    """The area between any curve and `base`."""
+    ax.fill([x[0], *x, x[-1]], [base, *y, base], **area_style(colour, **fill))
+
+
+def area_style(colour: str, **changes: Any) -> dict[str, Any]:
+    """How `shade` fills an area. A legend's key for it is `Patch(**area_style(colour))`."""
+    return {"facecolor": (colour, 0.3), "edgecolor": colour, "linewidth": 0, **changes}
+
+
+def density_axis(ax: Axes, top: float, label: str = "") -> None:
+    """Make y run from 0 to `top` with no numbers: only a density's shape matters."""
+    ax.set_ylim(0, top)
+    ax.set_yticks([])
+    ax.set_ylabel(label, fontsize=SMALL)
+    ax.spines["left"].set_visible(False)
+
+
+def legend_below(
+    figure: Figure | SubFigure, keys: Mapping[str, Artist], columns: int | None = None
+) -> None:
+    """A legend under all the axes, where no mark can cover it."""
+    layout: dict[str, Any] = {"loc": "outside lower center", "ncols": columns or len(keys)}
+    figure.legend(keys.values(), keys, frameon=False, fontsize=SMALL, **layout)
