@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,8 +11,9 @@ import pandas as pd
 from ...contrast import NormalContrast
 from ...errors import InputError, finite_number
 from ...text import Block, Described, number
+from ..priors import Normal
 from .evidence import Estimate, item_names
-from .quantities import POSITIVE, Scope, number_within
+from .quantities import Scope
 
 
 @dataclass(frozen=True)
@@ -78,13 +78,13 @@ def _adjust(name: str, item: Estimate) -> tuple[float, float]:
     return float(item.value - seen.expected[0]) / slope, math.sqrt(seen.variance) / abs(slope)
 
 
-def _prior_as_estimate(prior: Any) -> Estimate:
-    if type(prior).__name__ != "Normal":
+def _prior_as_estimate(prior: Normal) -> Estimate:
+    if not isinstance(prior, Normal):
         raise InputError("combine takes a normal prior: ll.priors.Normal(mean, sd).")
-    return Estimate(prior.mean, number_within(prior.sd, "The prior's SD", POSITIVE), name="Prior")
+    return Estimate(prior.mean, prior.sd, name="Prior")
 
 
-def combine(estimates: Iterable[Estimate], prior: Any = None) -> Combined:
+def combine(estimates: Iterable[Estimate], prior: Normal | None = None) -> Combined:
     """Adjust estimates of one parameter for their biases, and combine them by precision.
 
     prior: `ll.priors.Normal(mean, sd)`; flat if left out.

@@ -41,6 +41,7 @@ class Evidence:
 
     def __post_init__(self) -> None:
         number_within(self.weight, f"{self._label}: the weight", PROBABILITY)
+        self._check_target()
         check_quantity(self.between_study_sd, f"{self._label}: between_study_sd", NOT_NEGATIVE)
         for bias in self.biases:
             if not isinstance(bias, Bias):
@@ -52,6 +53,10 @@ class Evidence:
                     f"{self._label}: {type(bias).__name__} applies only to "
                     f"{', '.join(bias.designs)}. Use AdditiveBias or ProportionalBias."
                 )
+
+    def _check_target(self) -> None:
+        if self.of is not None:
+            check_quantity(self.of, f"{self._label}: of=")
 
     @property
     def _label(self) -> str:
@@ -66,6 +71,11 @@ class Evidence:
     def observations(self, scope: Scope) -> list[Observation]:
         """The item's data, each number beside what the parameters and biases lead us to expect."""
         raise NotImplementedError
+
+    @property
+    def unpredictable(self) -> int:
+        """How many of the first observations only the item itself can inform."""
+        return 0
 
     def _distorted(self, truth: Expected, scope: Scope) -> Any:
         expected = truth

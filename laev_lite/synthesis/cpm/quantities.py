@@ -12,6 +12,7 @@ import numpy as np
 
 from ...errors import InputError, finite_number, quoted
 from ...scales import Floats
+from ..priors import Prior
 
 Quantity = Any
 """A number; a prior; the name of a parameter; or a function whose arguments are such names."""
@@ -41,22 +42,18 @@ def number_within(value: object, what: str, limits: Limits) -> float:
     return number
 
 
-def is_prior(quantity: object) -> bool:
-    return hasattr(quantity, "log_density")
-
-
 def check_quantity(quantity: Quantity, what: str, limits: Limits = FINITE) -> None:
     """Check what can be checked before there is a model."""
     if isinstance(quantity, Real):
         number_within(quantity, what, limits)
-    elif not (isinstance(quantity, str) or callable(quantity) or is_prior(quantity)):
+    elif not (isinstance(quantity, str | Prior) or callable(quantity)):
         raise InputError(
             f"{what} must be a number, a prior from ll.priors, the name of a parameter or a "
             f"function of parameters, not {quantity!r:.60}."
         )
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def _arguments(function: Callable[..., Any]) -> tuple[str, ...]:
     """Arguments with defaults are left alone, so `lambda rate, years=years:` works in a loop."""
     arguments = inspect.signature(function).parameters.values()
@@ -68,19 +65,20 @@ class Scope:
     """Turns the quantities of one item into numbers, for many draws of the parameters at once.
 
     A strict scope refuses a value outside its limits. A lenient one, for the points that a
-    sampler tries, makes it NaN, which has no likelihood.
+    sampler tries, makes it NaN, which has no likelihood. `fitted` is False while the item's last
+    observation is left out, to be predicted. `log_weight` gathers the Jacobians of its noise.
     """
 
     owner: str
     values: Mapping[str, Any]
-    own_parameter: Callable[[str, Any], Floats] | None = None
+    own_parameter: Callable[[str, Prior], Floats] | None = None
     strict: bool = True
+    fitted: bool = True
     log_weight: Any = field(default=0.0, init=False)
+    _roles: list[str] = field(default_factory=list, init=False)
 
     def value(self, quantity: Quantity, role: str, limits: Limits = FINITE) -> Any:
-        if isinstance(quantity, Real):
-            return quantity
-        values = self._evaluate(quantity, role)
+        values = self.evaluate(quantity, role)
         if limits is FINITE and not self.strict:
             return values
         allowed = limits.allow(values)
@@ -94,16 +92,20 @@ class Scope:
             )
         return np.where(allowed, values, np.nan)
 
-    def _evaluate(self, quantity: Quantity, role: str) -> Any:
+    def evaluate(self, quantity: Quantity, role: str) -> Any:
         if isinstance(quantity, str):
             return self._named(quantity)
         if callable(quantity):
             return self._call(quantity, role)
+        if not isinstance(quantity, Prior):
+            return quantity
         if self.own_parameter is None:
-            raise InputError(
-                f"{self.owner}: the {role} has a prior. Make it a parameter of ll.cpm.synthesise."
-            )
-        return self.own_parameter(f"{self.owner}: {role}", quantity)
+            raise InputError(f"{self.owner}: the {role} has a prior, so use ll.cpm.synthesise.")
+        # Two biases of one kind in one study are two unknowns.
+        self._roles.append(role)
+        repeat = self._roles.count(role)
+        suffix = "" if repeat == 1 else f" ({repeat})"
+        return self.own_parameter(f"{self.owner}: {role}{suffix}", quantity)
 
     def _named(self, name: str) -> Any:
         if name not in self.values:
@@ -120,8 +122,8 @@ class Scope:
                 f"{self.owner}: the function for the {role} failed ({error}). It is given arrays "
                 "of draws, so use np.exp and np.where in place of math.exp and if."
             ) from error
-        draws = np.broadcast_shapes(*map(np.shape, arguments.values()))
-        if result.shape != draws and np.prod(draws) > 1:
+        draws = max(map(np.shape, arguments.values()), default=()) if self.strict else ()
+        if draws and result.shape != draws:
             raise InputError(
                 f"{self.owner}: the function for the {role} must give one number for each draw. "
                 "Use np.maximum(a, b) or a + b in place of np.max or np.sum."

@@ -1,0 +1,109 @@
+"""Does each item agree with the others? Its deviance, and a leave-one-out predictive p-value."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from ...errors import position_of, quoted
+from ...text import Block, Described
+from ..sampling import ConvergenceError
+from .fitting import Fit, fit
+from .model import Model
+
+CONFLICT_LEVEL = 0.05
+_SMALLEST_TAIL = 1e-300
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Consistency(Described):
+    """`table` has a row an item: points, deviance, observed, predicted, p_value and conflict."""
+
+    table: pd.DataFrame
+    notes: tuple[str, ...] = ()
+
+    @property
+    def flagged(self) -> list[str]:
+        """The items with a p-value below 0.05, the most surprising first."""
+        return list(self.table[self.table["conflict"]].sort_values("p_value").index)
+
+    def describe(self) -> list[Block]:
+        verdict = (
+            f"In conflict with the rest (p < {CONFLICT_LEVEL}): {quoted(self.flagged)}."
+            if self.flagged
+            else f"No item checked is in conflict with the rest (p < {CONFLICT_LEVEL})."
+        )
+        p_values = self.table["p_value"].map(_p_in_words)
+        return [
+            verdict,
+            self.table.assign(p_value=p_values),
+            "An item that fits has a deviance near its number of points. Each item is predicted "
+            "from all the others; the p-values are two-sided, and make no allowance for their "
+            "number.",
+            *self.notes,
+        ]
+
+
+def _p_in_words(p_value: float) -> str:
+    return "" if math.isnan(p_value) else "<0.001" if p_value < 0.001 else f"{p_value:.3f}"
+
+
+def deviances(full: Fit) -> pd.DataFrame:
+    """Each fitted item's number of data points and posterior mean residual deviance."""
+    with np.errstate(all="ignore"):
+        rows = {
+            name: (len(observations), sum(float(np.mean(o.deviance())) for o in observations))
+            for name, observations, _ in full.model.fitted(full.draws())
+        }
+    table = pd.DataFrame(rows.values(), pd.Index(list(rows), name="item"), ["points", "deviance"])
+    return table.astype({"points": int, "deviance": float})
+
+
+def _predict(
+    model: Model, name: str, points: int, effective_draws: float, seed: int
+) -> tuple[float, float, float]:
+    """The last observation, its prediction, and the item's p-value.
+
+    Each observation is predicted from the other items and the item's earlier observations. The
+    normal scores of such predictions are independent, so their squares sum to a chi-square.
+    """
+    scores = []
+    for position in range(model.items[name].unpredictable, points):
+        rest = fit(model.keeping(name, position), effective_draws, seed)
+        with np.errstate(all="ignore"):
+            left_out = rest.model.observe(name, rest.draws())[0][position]
+            tails = np.array(left_out.tails()).reshape(2, -1)
+            expected = np.broadcast_to(left_out.expected, tails.shape[1])
+        # Draws at which the item could not have arisen, such as a risk above 1, predict nothing.
+        possible = np.isfinite(tails).all(axis=0)
+        if not possible.any():
+            return left_out.observed, math.nan, 0.0
+        tail = tails[:, possible].mean(axis=1).min()
+        scores.append(special.ndtri(max(tail, _SMALLEST_TAIL)))
+    p_value = float(special.chdtrc(len(scores), np.square(scores).sum()))
+    return left_out.observed, float(np.median(expected[possible])), p_value
+
+
+def check_consistency(
+    full: Fit, items: Iterable[str] | None, effective_draws: float
+) -> Consistency:
+    table = deviances(full)
+    if items is not None:
+        names, fitted = [items] if isinstance(items, str) else items, list(table.index)
+        table = table.iloc[sorted({position_of(name, fitted, "item") for name in names})]
+    rows, unchecked = [], []
+    for name, points in table["points"].items():
+        try:
+            rows.append(_predict(full.model, name, points, effective_draws, full.seed))
+        except ConvergenceError:
+            rows.append((math.nan, math.nan, math.nan))
+            unchecked.append(name)
+    predictions = pd.DataFrame(rows, table.index, ["observed", "predicted", "p_value"], dtype=float)
+    note = f"Not checked, as the model does not converge without them: {quoted(unchecked)}."
+    return Consistency(
+        table.join(predictions).assign(conflict=predictions["p_value"] < CONFLICT_LEVEL),
+        (note,) if unchecked else (),
+    )

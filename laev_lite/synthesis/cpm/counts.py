@@ -1,0 +1,79 @@
+"""Evidence from one group: a proportion, or a rate."""
+
+import math
+from dataclasses import dataclass
+
+from ...errors import InputError
+from ...scales import LOG, LOGIT, Link
+from .evidence import Evidence
+from .expected import ExpectedGroups
+from .noise import StandIn
+from .observations import BinomialObservation, Observation, PoissonObservation
+from .quantities import NOT_NEGATIVE, POSITIVE, PROBABILITY, Scope, number_within
+
+
+def _check_events(events: float, what: str) -> None:
+    # A fraction here is nearly always a percentage or a proportion given in place of a count.
+    if number_within(events, what, NOT_NEGATIVE) % 1:
+        raise InputError(f"{what} must be a whole number, not {events:g}.")
+
+
+def check_counts(events: float, n: float, label: str) -> None:
+    _check_events(events, f"{label}: the count")
+    if events > number_within(n, f"{label}: the number of patients", POSITIVE):
+        raise InputError(f"{label}: the count, {events:g}, is more than the {n:g} patients.")
+
+
+def risk_stand_in(events: float, n: float, link: Link, weight: float) -> StandIn:
+    risk = (events + 0.5) / (n + 1)
+    step = 1e-4 * min(risk, 1 - risk)
+    slope = (link.forward(risk + step) - link.forward(risk - step)) / (2 * step)
+    # A count of none or all bounds the risk on one side only: no normal curve is like that.
+    informative = weight if 0 < events < n else 0.0
+    return StandIn(link.forward(risk), informative * n / (risk * (1 - risk) * slope**2))
+
+
+@dataclass(frozen=True)
+class Proportion(Evidence):
+    """`events` among `n` patients: a binomial likelihood for the probability named by `of`.
+
+    For the options, see `Evidence`.
+    """
+
+    events: float
+    n: float
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_counts(self.events, self.n, self._label)
+
+    def observations(self, scope: Scope) -> list[Observation]:
+        risk = scope.value(self.of, "probability", PROBABILITY)
+        if self.biases or self.between_study_sd != 0:
+            data = risk_stand_in(self.events, self.n, LOGIT, self.weight * scope.fitted)
+            truth = ExpectedGroups(risk, None, LOGIT, data.draw_noise)
+            risk = self._distorted(truth, scope).treated
+        return [BinomialObservation(self.events, self.n, risk, self.weight)]
+
+
+@dataclass(frozen=True)
+class Rate(Evidence):
+    """`events` in `exposure` (person-years, say): a Poisson likelihood for the rate named by `of`.
+
+    For the options, see `Evidence`.
+    """
+
+    events: float
+    exposure: float
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _check_events(self.events, f"{self._label}: the count")
+        number_within(self.exposure, f"{self._label}: the exposure", POSITIVE)
+
+    def observations(self, scope: Scope) -> list[Observation]:
+        level = math.log((self.events + 0.5) / self.exposure)
+        data = StandIn(level, self.events * self.weight * scope.fitted)
+        rate = scope.value(self.of, "rate", NOT_NEGATIVE)
+        seen = self._distorted(ExpectedGroups(rate, None, LOG, data.draw_noise), scope)
+        return [PoissonObservation(self.events, self.exposure, seen.treated, self.weight)]

@@ -1,0 +1,105 @@
+"""From a model to draws of its unknowns: in closed form where that exists, else by sampling."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ...errors import InputError
+from ...joint_input import MAX_DRAWN_NUMBERS
+from ...scales import Floats
+from ..sampling import sample
+from ..sampling.convergence import check_request
+from .closed_form import exact_points
+from .model import Model, Probe
+from .parameters import Draws
+
+MAX_UNKNOWNS = 200
+_FEWEST_EXACT_DRAWS = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """`points` are the unknowns that the evidence informs; `diagnostics` is None if exact."""
+
+    model: Model
+    probe: Probe
+    points: Floats
+    diagnostics: pd.DataFrame | None
+    seed: int
+
+    def draws(self) -> Draws:
+        """The posterior. Unknowns that no evidence informs are drawn straight from their priors."""
+        given = self.probe.unknowns_at(self.points)
+        return self.model.draws(given, self.points.shape[1], np.random.default_rng([self.seed, 2]))
+
+
+def fit(model: Model, effective_draws: float, seed: int | None, closed_form: bool = True) -> Fit:
+    generator = check_request(effective_draws, seed)
+    own_seed = int(generator.integers(2**32))
+    with np.errstate(all="ignore"):
+        probe = model.probe(generator)
+        if len(probe.priors) > MAX_UNKNOWNS:
+            raise InputError(
+                f"The model has {len(probe.priors):,} unknowns, counting each study's baseline, "
+                f"random effect and uncertain biases; the limit is {MAX_UNKNOWNS}. Give studies "
+                "as Estimate, which needs none of its own."
+            )
+        size = max(int(effective_draws), _FEWEST_EXACT_DRAWS)
+        if size * (len(probe.priors) + len(model.definitions)) > MAX_DRAWN_NUMBERS:
+            raise InputError(f"{size:,} draws of this model are too many to hold. Ask for fewer.")
+        if closed_form or not probe.priors:
+            points = exact_points(model, probe, size, generator)
+            if points is not None:
+                return Fit(model, probe, points, None, own_seed)
+        return _sampled(model, probe, effective_draws, own_seed)
+
+
+def _sampled(model: Model, probe: Probe, effective_draws: float, seed: int) -> Fit:
+    generator = np.random.default_rng(seed)
+
+    def draws_at(points: Floats) -> Draws:
+        return model.draws(probe.unknowns_at(points), points.shape[1], generator)
+
+    def log_density(points: Floats) -> Floats:
+        total = np.zeros(points.shape[1])
+        for prior, row in zip(probe.priors.values(), points, strict=True):
+            total += prior.log_density_real(row)
+        for _, log_likelihood in model.log_likelihoods(draws_at(points)):
+            total += log_likelihood
+        return total
+
+    def with_derived(points: Floats) -> Floats:
+        draws = draws_at(points)
+        derived = [finite_draws(draws, name) for name in probe.derived]
+        return np.vstack([points, *derived])
+
+    # Where a prior draw is impossible, it moves towards the best point found until it is not.
+    heights = np.nan_to_num(log_density(probe.points), nan=-np.inf, neginf=-np.inf)
+    best, start = probe.points[:, [heights.argmax()]], probe.prior_points
+    impossible = ~np.isfinite(heights[: start.shape[1]])
+    for _ in range(60):
+        if not impossible.any():
+            break
+        start = np.where(impossible, best + 0.7 * (start - best), start)
+        impossible = ~np.isfinite(log_density(start))
+
+    samples = sample(
+        log_density,
+        start,
+        names=[*probe.priors, *probe.derived],
+        report=with_derived if probe.derived else None,
+        seed=seed,
+        effective_draws=effective_draws,
+    )
+    return Fit(model, probe, samples.draws[: len(probe.priors)], samples.diagnostics, seed)
+
+
+def finite_draws(draws: Draws, name: str) -> Floats:
+    values = np.broadcast_to(draws[name], draws.size)
+    if not np.isfinite(values).all():
+        raise InputError(
+            f"Parameter '{name}' is not a finite number at some values that the evidence allows. "
+            "Check its function, and the priors of its arguments."
+        )
+    return values

@@ -1,0 +1,123 @@
+"""A model: parameters and evidence, checked, and joined into one likelihood."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ...errors import InputError, quoted
+from ...scales import Floats
+from ..priors import Prior
+from .evidence import Evidence, item_names
+from .observations import Observation
+from .parameters import Draws, definitions_of
+
+MAX_ITEMS = 1_000
+_PROBES_AT_FULL_SPREAD = 1_024
+# Under a vague prior, all that the data allow may be a speck near its centre.
+_PROBE_SPREADS = np.concatenate([np.ones(_PROBES_AT_FULL_SPREAD), np.geomspace(1, 1e-7, 256)])
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """`kept` maps an item to how many of its observations stay in the fit; all, if it is absent."""
+
+    definitions: dict[str, Any]
+    items: dict[str, Evidence]
+    kept: Mapping[str, int]
+
+    @classmethod
+    def checked(cls, parameters: Mapping[Any, Any], evidence: Iterable[Evidence]) -> "Model":
+        definitions = definitions_of(parameters)
+        listed = [*evidence] if isinstance(evidence, Iterable) else [evidence]
+        if len(listed) > MAX_ITEMS:
+            raise InputError(f"There are {len(listed):,} items; the limit is {MAX_ITEMS:,}.")
+        items = dict(zip(item_names(listed), listed, strict=True))
+        for name, item in items.items():
+            if item.of is None and len(definitions) > 1:
+                raise InputError(f"{name}: say what it measures, with of=.")
+            if item.of is None:
+                items[name] = replace(item, of=next(iter(definitions)))
+        weightless = {name: 0 for name, item in items.items() if item.weight == 0}
+        return cls(definitions, items, weightless)
+
+    def keeping(self, name: str, observations: int) -> "Model":
+        return replace(self, kept={**self.kept, name: observations})
+
+    def observe(self, name: str, draws: Draws) -> tuple[list[Observation], Any]:
+        """All an item's observations, and the Jacobian of its noise."""
+        scope = draws.scope(name, fitted=name not in self.kept)
+        return self.items[name].observations(scope), scope.log_weight
+
+    def fitted(self, draws: Draws) -> Iterator[tuple[str, list[Observation], Any]]:
+        for name in self.items:
+            if self.kept.get(name) != 0:
+                observations, log_weight = self.observe(name, draws)
+                yield name, observations[: self.kept.get(name)], log_weight
+
+    def log_likelihoods(self, draws: Draws) -> Iterator[tuple[str, Any]]:
+        for name, observations, total in self.fitted(draws):
+            for observation in observations:
+                total = total + observation.log_likelihood()
+            yield name, total
+
+    def draws(
+        self, given: Mapping[str, Floats], size: int, generator: np.random.Generator
+    ) -> Draws:
+        """Lenient draws, for use once `probe` has passed the model."""
+        return Draws(self.definitions, given, size, generator, strict=False)
+
+    def probe(self, generator: np.random.Generator) -> "Probe":
+        """Try the model on draws from its priors, and refuse it if it is impossible."""
+        wide = Draws(self.definitions, {}, len(_PROBE_SPREADS), generator)
+        for _ in self.fitted(wide):
+            pass
+        priors, derived = dict(wide.priors), wide.worked_out
+        for name in self.kept:
+            self.observe(name, wide)
+        # Whatever depends on the sampled unknowns alone is diagnosed along with them.
+        for name in self.definitions:
+            alone = Draws(self.definitions, wide.unknowns, wide.size, generator)
+            if np.ndim(alone[name]) and alone.priors.keys() <= priors.keys():
+                derived.append(name)
+        derived = [name for name in wide if name in derived and name not in priors]
+
+        points = np.zeros((len(priors), wide.size))
+        for row, (name, prior) in zip(points, priors.items(), strict=True):
+            centre = prior.to_real(prior.quantile(0.5))
+            row[:] = centre + (prior.to_real(wide.unknowns[name]) - centre) * _PROBE_SPREADS
+        probe = Probe(priors, [name for name in derived if np.ndim(wide[name])], points)
+        self._require_likelihood(self.draws(probe.unknowns_at(points), wide.size, generator))
+        return probe
+
+    def _require_likelihood(self, draws: Draws) -> None:
+        possible, limiting = np.ones(draws.size, dtype=bool), []
+        for name, log_likelihood in self.log_likelihoods(draws):
+            allowed = np.isfinite(log_likelihood)
+            if not np.any(allowed):
+                raise InputError(
+                    f"{name} has zero likelihood for every value that the priors allow. Check its "
+                    "data against what it measures and its biases."
+                )
+            limiting += [] if np.all(allowed) else [name]
+            possible &= allowed
+            if not possible.any():
+                raise InputError(f"No values of the parameters suit all of {quoted(limiting)}.")
+
+
+@dataclass(frozen=True, eq=False)
+class Probe:
+    """The unknowns that the evidence depends on, and trial `points` for them on the real line."""
+
+    priors: dict[str, Prior]
+    derived: list[str]
+    points: Floats
+
+    @property
+    def prior_points(self) -> Floats:
+        return self.points[:, :_PROBES_AT_FULL_SPREAD]
+
+    def unknowns_at(self, points: Floats) -> dict[str, Floats]:
+        pairs = zip(self.priors.items(), points, strict=True)
+        return {name: prior.from_real(row) for (name, prior), row in pairs}
