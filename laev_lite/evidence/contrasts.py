@@ -1,11 +1,16 @@
 """Turn a trial's contrasts into stand-in arms that have the same differences and covariance."""
 
+import math
+from collections.abc import Iterable
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ..errors import InputError
+from .layouts.rearranging import trial_named
+from .layouts.records import Record
 
 # How far a multi-arm trial's figures may disagree, as a share of an SE, and still be rounding.
 _SE_TOLERANCE = 0.1
@@ -14,25 +19,40 @@ _EFFECT_TOLERANCE = 0.25
 Arm = tuple[str, float, float]
 
 
-def arms_from_contrasts(contrasts: pd.DataFrame) -> pd.DataFrame:
-    """From study, treatment1, treatment2, effect, se to study, treatment, mean, se."""
-    by_study: dict[str, list] = {}
-    for row in contrasts.itertuples():
-        by_study.setdefault(row.study, []).append(row)
+class _Contrast(NamedTuple):
+    treatment1: str
+    treatment2: str
+    effect: float
+    se: float
+    se_baseline_arm: float
+    n1: float
+    n2: float
+
+
+def arms_from_contrasts(trials: Iterable[list[Record]]) -> pd.DataFrame:
+    """From each trial's treatment1, treatment2, effect and se to study, treatment, mean, se."""
     arms = [
-        (study, treatment, mean, np.sqrt(variance))
-        for study, rows in by_study.items()
-        for treatment, mean, variance in _trial_arms(study, rows)
+        (records[0].labels["study"], treatment, mean, math.sqrt(variance))
+        for records in trials
+        for treatment, mean, variance in _trial_arms(records)
     ]
     return pd.DataFrame(arms, columns=["study", "treatment", "mean", "se"])
 
 
-def _trial_arms(study: str, rows: list) -> list[Arm]:
+def _contrast(record: Record) -> _Contrast:
+    numbers = {name: record.numbers.get(name, math.nan) for name in _Contrast._fields[2:]}
+    if not record.lacks("variance_baseline_arm"):
+        numbers["se_baseline_arm"] = math.sqrt(record.numbers["variance_baseline_arm"])
+    return _Contrast(record.labels["treatment1"], record.labels["treatment2"], **numbers)
+
+
+def _trial_arms(records: list[Record]) -> list[Arm]:
+    rows = [_contrast(record) for record in records]
     if len(rows) == 1:
         # Only the sum of the two arms' variances matters.
         (row,) = rows
         return [(row.treatment2, 0.0, row.se**2 / 2), (row.treatment1, row.effect, row.se**2 / 2)]
-    where = f"Trial '{study}' (rows {', '.join(str(row.Index) for row in rows[:12])})"
+    where = trial_named(records)
     pairs = [(row.treatment1, row.treatment2) for row in rows]
     shared = [name for name in pairs[0][::-1] if all(name in pair for pair in pairs)]
     arms = _against_one_arm(where, rows, shared[0]) if shared else _from_all_pairs(where, rows)
@@ -45,7 +65,7 @@ def _trial_arms(study: str, rows: list) -> list[Arm]:
     return arms
 
 
-def _against_one_arm(where: str, rows: list, baseline: str) -> list[Arm]:
+def _against_one_arm(where: str, rows: list[_Contrast], baseline: str) -> list[Arm]:
     shared_variance = _baseline_variance(where, rows, baseline)
     others = [
         (row.treatment1, row.effect, row.se**2 - shared_variance)
@@ -56,27 +76,27 @@ def _against_one_arm(where: str, rows: list, baseline: str) -> list[Arm]:
     return [(baseline, 0.0, shared_variance), *others]
 
 
-def _baseline_variance(where: str, rows: list, baseline: str) -> float:
-    given = np.array([getattr(row, "se_baseline_arm", np.nan) for row in rows])
+def _baseline_variance(where: str, rows: list[_Contrast], baseline: str) -> float:
+    given = np.array([row.se_baseline_arm for row in rows])
     given = given[~np.isnan(given)]
     if len(given):
         if np.ptp(given) > _SE_TOLERANCE * given.min():
             raise InputError(f"{where}: se_baseline_arm differs between its rows.")
         return float(np.mean(given**2))
-    shares = []
-    for row in rows:
-        n1, n2 = getattr(row, "n1", np.nan), getattr(row, "n2", np.nan)
-        shares.append(row.se**2 * (n1 if row.treatment2 == baseline else n2) / (n1 + n2))
+    shares = [
+        row.se**2 * (row.n1 if row.treatment2 == baseline else row.n2) / (row.n1 + row.n2)
+        for row in rows
+    ]
     if np.isnan(shares).any():
         raise InputError(
             f"{where} has several contrasts that share the arm '{baseline}', so they are "
-            "correlated. Give that arm's SE as se_baseline_arm, or the arm sizes as n1 and n2, "
-            "or every pairwise contrast."
+            "correlated. Give that arm's SE (as se_baseline_arm, or in gemtc's layout on its own "
+            "row), its variance (V[] in BUGS), the arm sizes (n1 and n2) or every pair."
         )
     return float(np.mean(shares))
 
 
-def _from_all_pairs(where: str, rows: list) -> list[Arm]:
+def _from_all_pairs(where: str, rows: list[_Contrast]) -> list[Arm]:
     names = list(dict.fromkeys(name for row in rows for name in (row.treatment2, row.treatment1)))
     listed = sorted(sorted((row.treatment1, row.treatment2)) for row in rows)
     if len(listed) != len(names) * (len(names) - 1) // 2 or listed != sorted(

@@ -13,6 +13,7 @@ from scipy.sparse.csgraph import connected_components
 from ..errors import InputError, position_of, quoted
 from ..scales import Floats, Integers
 from ..text import Block, Described, counted, natural_order
+from .echo import Reading
 
 Outcome = Literal["binary", "rate", "continuous", "contrast"]
 
@@ -36,11 +37,13 @@ class Trials(Described):
     contrast    mean, se: stand-in arms whose differences have the given effects and covariance
 
     `with_bias` adds bias_mean and bias_sd: what the trial adds to that arm on the model's scale.
+    `reading` says how the source was understood; `notes` are cautions for every decision.
     """
 
     arms: pd.DataFrame
     outcome: Outcome
     notes: tuple[str, ...] = ()
+    reading: Reading | None = None
 
     @cached_property
     def studies(self) -> tuple[str, ...]:
@@ -125,7 +128,7 @@ class Trials(Described):
         """Say that these trials each add a normal bias to their effects against a control.
 
         The bias is on the model's scale, independent between trials and shared by a trial's
-        comparisons with its control. Of several controls in `against`, a trial uses the first it has.
+        comparisons with its control. Of several controls in `against`, a trial uses its first.
         """
         controls = [
             position_of(name, self.treatments, "treatment")
@@ -162,5 +165,6 @@ class Trials(Described):
             f"{counted(len(self.studies), 'trial')} of {len(self.treatments)} treatments, "
             f"with {len(self.arms):,} arms of {self.outcome} data.",
             table.loc[list(self.treatments)],
+            *(self.reading.describe() if self.reading else []),
             *self.notes,
         ]

@@ -1,0 +1,1 @@
+"""The ways in which tables of trials are laid out."""

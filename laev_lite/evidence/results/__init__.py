@@ -1,0 +1,1 @@
+"""Results of an analysis run elsewhere: draws, estimates and league tables."""

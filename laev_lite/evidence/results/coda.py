@@ -1,0 +1,122 @@
+"""CODA output of WinBUGS, OpenBUGS and JAGS: an index, and a file of values for each chain."""
+
+import io
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from ...errors import InputError, quoted
+from ...scales import Floats
+from ...text import natural_order
+from ..files.source import Upload
+
+_INDEX_LINE = re.compile(r'"?(\S.{0,200}?)"?\s++(\d{1,12})\s++(\d{1,12})')
+_INDEX_FILE = re.compile(r"(.*?)(?:index(.*)\.txt|\.ind)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Node:
+    """`first` and `last` count the lines of a chain's file from 1."""
+
+    name: str
+    first: int
+    last: int
+
+
+def is_index(start: str) -> bool:
+    """Whether a text begins as a CODA index does: a node's name, then its first and last line."""
+    line = start.lstrip().partition("\n")[0].strip()
+    return bool(re.fullmatch(r'"?[A-Za-z][\w.]*(\[[\d, ]+\])?"?\s+\d+\s+\d+', line[:300]))
+
+
+def is_chain(start: str) -> bool:
+    return bool(re.match(r"\s*+\d+[^\S\n]+[-+]?[\d.][\d.,eE+-]*[^\S\n]*(\n|$)", start))
+
+
+def files_of_run(path: Path) -> list[Path]:
+    """The index and chains of the run that a file, or a folder, belongs to; else nothing."""
+    folder = path if path.is_dir() else path.parent
+    files = {file.name: file for file in folder.iterdir()}
+    runs = []
+    for name in files:
+        if index := _INDEX_FILE.fullmatch(name):
+            stem, ending = re.escape(index[1]), re.escape(index[2] or "")
+            chain = rf"{stem}(?:[-_ ]?chain)?[-_ ]?\d*{ending}\.(?:txt|out)"
+            run = [name, *natural_order(n for n in files if re.fullmatch(chain, n, re.IGNORECASE))]
+            if len(run) > 1 and (path == folder or path.name in run):
+                runs.append(run)
+    if len(runs) > 1:
+        raise InputError(
+            f"Found several CODA runs: {quoted(sorted(run[0] for run in runs))}. "
+            "Give one index and its chains as a list."
+        )
+    return [files[name] for run in runs for name in run]
+
+
+def read_index(upload: Upload) -> list[Node]:
+    nodes: list[Node] = []
+    for number, line in enumerate(upload.text().split("\n"), start=1):
+        if not line.strip():
+            continue
+        match = _INDEX_LINE.fullmatch(" ".join(line.split()))
+        if not match or not 0 < int(match[2]) <= int(match[3]):
+            raise InputError(
+                f"{upload.name}, row {number}: expected a node, then its first and last line, "
+                f"but found '{line.strip():.60}'."
+            )
+        nodes.append(Node(match[1], int(match[2]), int(match[3])))
+    ordered = sorted(nodes, key=lambda node: node.first)
+    for earlier, later in zip(ordered, ordered[1:], strict=False):
+        if later.first <= earlier.last:
+            raise InputError(
+                f"{upload.name} gives '{earlier.name}' and '{later.name}' the same lines."
+            )
+    return nodes
+
+
+def read_chain(upload: Upload, index: list[Node], wanted: list[Node]) -> Floats:
+    """A row of draws for each wanted node."""
+    text = upload.text()
+    iterations, values = _two_columns(upload.name, text)
+    if len(values) != (expected := max(node.last for node in index)):
+        raise InputError(
+            f"{upload.name} has {len(values):,} values, but the index describes {expected:,}. "
+            "It is cut short, or from another run."
+        )
+    spans = [slice(node.first - 1, node.last) for node in wanted]
+    for node, span in zip(wanted, spans, strict=True):
+        if not np.array_equal(iterations[span], iterations[spans[0]]):
+            raise InputError(
+                f"{upload.name}: '{wanted[0].name}' and '{node.name}' were not saved at the same "
+                "iterations, so their draws cannot be paired."
+            )
+        if not (finite := np.abs(values[span]) < 1e100).all():
+            raise InputError(
+                f"{upload.name}, row {span.start + finite.argmin() + 1}: "
+                f"the draw of '{node.name}' is not a finite number."
+            )
+    return np.array([values[span] for span in spans])
+
+
+def _two_columns(name: str, text: str) -> tuple[Floats, Floats]:
+    # Nothing else in a chain's file has a comma, so one can only be a decimal mark.
+    content = text.replace("\xa0", " ").replace(",", ".").replace("\0", "?").encode()
+    try:
+        table = pd.read_csv(io.BytesIO(content), sep=r"\s+", header=None, dtype=float, quoting=3)
+        if table.shape[1] == 2:
+            return table[0].to_numpy(), table[1].to_numpy()
+    except ValueError:
+        pass
+    for number, line in enumerate(io.StringIO(text), start=1):
+        if line.strip() and not re.fullmatch(
+            r"\d+\s+([-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?|NA|-?[iI]nf|[nN]a[nN])",
+            line.strip()[:200],
+        ):
+            raise InputError(
+                f"{name}, row {number}: expected an iteration and a value, "
+                f"but found '{line.strip():.60}'."
+            )
+    raise InputError(f"{name} is not a CODA chain: each row needs an iteration and a value.")

@@ -1,0 +1,138 @@
+"""Results from elsewhere, before and after the user has chosen a reference and a direction."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from ...baseline import Baseline, natural_limits
+from ...effects import Effects
+from ...errors import InputError, position_of, quoted
+from ...joint import Joint, NormalJoint, SampledJoint
+from ...scales import Measure, measure_named
+from ...text import Block, Described
+from ..echo import Reading
+from ..labels import spelling_key
+
+# Differences on the model's scale, ratios that are not logged, or risks, rates or means.
+Scale = Literal["model", "ratio", "absolute"]
+_NEAREST_LIMIT = 1e-9
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ImportedEffects(Effects):
+    """`Effects` that also say how their source was understood."""
+
+    reading: Reading | None = None
+
+    def describe(self) -> list[Block]:
+        return [*super().describe(), *(self.reading.describe() if self.reading else [])]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Results(Described):
+    """Results that have been read and checked. Like a fit, they have `treatments` and `effects`.
+
+    `complete` is False if the figures may be against a treatment that the source does not name.
+    `measure` is set if the source states it. `scale` is None if draws could be on any scale.
+    """
+
+    treatments: tuple[str, ...]
+    joint: Joint
+    reading: Reading
+    notes: tuple[str, ...] = ()
+    complete: bool = True
+    measure: Measure | None = None
+    scale: Scale | None = "model"
+
+    def effects(
+        self,
+        reference: str | None = None,
+        higher_is_better: bool | None = None,
+        baseline: Baseline | None = None,
+        *,
+        measure: str | Measure | None = None,
+        decision_set: Iterable[str] | None = None,
+    ) -> ImportedEffects:
+        """The effects to decide on. For the options, see `Effects.from_joint`."""
+        chosen = measure_named(self.measure if measure is None else measure)
+        if self.measure not in (None, chosen):
+            raise InputError(f"These results are on the {self.measure.name}, not '{measure}'.")
+        if reference is None:
+            raise InputError(
+                f"Name the reference with reference=. Read: {quoted(self.treatments)}."
+            )
+        results = self._including(str(reference))
+        joint, sentences = results.joint, results.reading.sentences
+        if results.scale is None and chosen.quantity == "risk" and results._could_be_risks():
+            raise InputError(
+                "Every draw lies between 0 and 1, so these may be risks. Say so with "
+                f"scale='absolute', or give scale='model' if they are {chosen.model_scale}s."
+            )
+        if results.scale == "absolute":
+            row = position_of(reference, results.treatments, "reference")
+            joint, own_baseline = _from_absolute(joint.sampled, chosen, row)
+            if baseline is None:
+                baseline = own_baseline
+                sentences += (f"The baseline is the draws of '{reference}'.",)
+        effects = ImportedEffects.from_joint(
+            results.treatments,
+            joint,
+            reference=reference,
+            higher_is_better=higher_is_better,
+            measure=chosen,
+            baseline=baseline,
+            decision_set=decision_set,
+            notes=self.notes,
+        )
+        assert isinstance(effects, ImportedEffects)
+        return replace(effects, reading=replace(self.reading, sentences=sentences))
+
+    def _could_be_risks(self) -> bool:
+        draws = self.joint.sampled.draws
+        return bool(draws.min() >= 0 and draws.max() <= 1 and draws.any(axis=1).all())
+
+    def _including(self, reference: str) -> "Results":
+        if self.complete or reference in self.treatments:
+            return self
+        if self.scale is None and self._could_be_risks() and len(self.treatments) > 1:
+            raise InputError(
+                f"The reference '{reference}' has no draws, and the others may be risks. Choose "
+                f"from {quoted(self.treatments)}, or give scale='model' if they are differences."
+            )
+        if alike := [n for n in self.treatments if spelling_key(n) == spelling_key(reference)]:
+            raise InputError(f"Unknown reference '{reference}'. Did you mean '{alike[0]}'?")
+        sentence = f"'{reference}' is not in the source, so every effect is taken to be against it."
+        return replace(
+            self,
+            treatments=(reference, *self.treatments),
+            joint=with_zero_first(self.joint),
+            reading=replace(self.reading, sentences=(*self.reading.sentences, sentence)),
+        )
+
+    def describe(self) -> list[Block]:
+        return [
+            f"Results for {quoted(self.treatments, most=45)}.",
+            *self.reading.describe(),
+            *self.notes,
+        ]
+
+
+def with_zero_first(joint: Joint) -> Joint:
+    """Add the treatment that all the others are measured against."""
+    if isinstance(joint, NormalJoint):
+        return NormalJoint(np.pad(joint.mean, (1, 0)), np.pad(joint.cov, (1, 0)))
+    return SampledJoint(np.pad(joint.draws, ((1, 0), (0, 0))), joint.effective_draws)
+
+
+def _from_absolute(joint: SampledJoint, measure: Measure, row: int) -> tuple[Joint, np.ndarray]:
+    lowest, highest = natural_limits(measure)
+    if joint.draws.min() < lowest or joint.draws.max() > highest:
+        raise InputError(
+            f"The draws run from {joint.draws.min():g} to {joint.draws.max():g}, so they are not "
+            f"each treatment's {measure.quantity}. Give scale='model' for {measure.model_scale}s."
+        )
+    # BUGS keeps four digits, which can round a risk to exactly 0 or 1.
+    values = np.clip(joint.draws, lowest + _NEAREST_LIMIT, highest - _NEAREST_LIMIT)
+    return SampledJoint(measure.link.forward(values), joint.effective_draws), values[row]
