@@ -1,0 +1,80 @@
+"""Tables of draws: out of `Effects` into a model, and from a user into the economics."""
+
+from collections.abc import Mapping
+from typing import TypeAlias
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from ...effects import Effects, require_effects
+from ...errors import InputError
+from ...joint_input import MAX_DRAWN_NUMBERS, treatment_names
+from ...scales import Floats
+
+Draws: TypeAlias = pd.DataFrame | pd.Series | Mapping[str, ArrayLike]
+
+
+def as_frame(values: Floats, treatments: tuple[str, ...]) -> pd.DataFrame:
+    """A row a draw and a column a treatment, from an array that is the other way round."""
+    frame = pd.DataFrame(values.T, columns=pd.Index(treatments, name="treatment"), copy=False)
+    return frame.rename_axis("draw")
+
+
+def relative_draws(effects: Effects) -> pd.DataFrame:
+    """Joint draws of each treatment minus the reference, on the model's scale."""
+    require_effects(effects)
+    draws = effects.model.sampled.draws
+    relative = effects.sign * (draws - draws[effects.row(effects.reference)]) + 0.0
+    return as_frame(relative, effects.treatments)
+
+
+def outcome_draws(effects: Effects) -> pd.DataFrame:
+    """Joint draws of the risk, rate or mean outcome on each treatment. Needs a baseline."""
+    require_effects(effects)
+    return as_frame(effects.sign * effects._absolute_values.draws, effects.treatments)
+
+
+def checked_table(table: Draws, what: str) -> pd.DataFrame:
+    """Finite numbers, a column a treatment. A single number stands for every draw."""
+    frame = _frame_of(table, what)
+    names = treatment_names(frame.columns, what)
+    if len(names) < 2 or frame.empty:
+        raise InputError(
+            f"{what} needs values for two treatments or more. If they are increments, "
+            "add the comparator as 0."
+        )
+    if frame.size > MAX_DRAWN_NUMBERS:
+        raise InputError(
+            f"{what} holds {frame.size:,} numbers; the limit is {MAX_DRAWN_NUMBERS:,}. Thin them."
+        )
+    values = np.empty(frame.shape[::-1])
+    for row, name, (_, column) in zip(values, names, frame.items(), strict=True):
+        row[:] = pd.to_numeric(column, errors="coerce").to_numpy(dtype=float, na_value=np.nan)
+        if not np.isfinite(row).all():
+            first = int(np.isfinite(row).argmin())
+            raise InputError(
+                f"{what}, row {first + 1}, column '{name}': {column.iloc[first]} is not a "
+                "finite number."
+            )
+    return as_frame(values, names).set_axis(frame.index)
+
+
+def _frame_of(table: Draws, what: str) -> pd.DataFrame:
+    if isinstance(table, pd.DataFrame):
+        return table
+    if not isinstance(table, Mapping | pd.Series):
+        raise InputError(f"{what} must be a DataFrame or a dict, with a name for each treatment.")
+    treatment_names(table.keys(), what)
+    columns = {
+        name: np.ravel(values)[0] if np.size(values) == 1 else values
+        for name, values in table.items()
+    }
+    fixed = all(np.ndim(values) == 0 for values in columns.values())
+    try:
+        return pd.DataFrame(columns, index=[0] if fixed else None)
+    except ValueError as error:
+        shapes = ", ".join(f"'{name}' {np.shape(values)}" for name, values in columns.items())
+        raise InputError(
+            f"{what} needs a number or equally many draws for each treatment, but has {shapes}."
+        ) from error

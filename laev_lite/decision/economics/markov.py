@@ -1,0 +1,161 @@
+"""A Markov cohort model that runs every draw at once."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Literal, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from ...errors import InputError, finite_number, position_of, quoted
+from ...scales import Floats
+from ...text import Block, Described, counted, number
+from .markov_input import Input, Inputs
+
+MAX_CYCLES = 50_000
+# The weight on a cycle's start; its end takes the rest.
+_COUNTING = {"average": 0.5, "start": 1.0, "end": 0.0}
+
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Cohort(Described):
+    """`cost` and `qalys` are discounted totals for one person, with a value for each draw.
+
+    trace: the mean share of the cohort in each state, by year.
+    years: the mean time spent in each state, undiscounted.
+    """
+
+    cost: Floats
+    qalys: Floats
+    trace: pd.DataFrame
+    years: pd.Series
+
+    def describe(self) -> list[Block]:
+        ends = {"years spent": self.years, "share at the end": self.trace.iloc[-1]}
+        return [
+            f"Over {self.trace.index[-1]:g} years and {counted(len(self.cost), 'draw')}, the mean "
+            f"discounted cost is {number(self.cost.mean())} for {number(self.qalys.mean())} QALYs.",
+            pd.DataFrame(ends),
+        ]
+
+
+def markov_cohort(
+    transitions: Mapping[str, Mapping[str, Input]],
+    *,
+    start: str | Mapping[str, Input],
+    cycles: int,
+    utility: Mapping[str, Input],
+    cost: Mapping[str, Input],
+    discount: float,
+    health_discount: float | None = None,
+    initial_cost: Input = 0.0,
+    transition_cost: Mapping[tuple[str, str], Input] | None = None,
+    cycle_length: float = 1.0,
+    count: Literal["average", "start", "end"] = "average",
+) -> Cohort:
+    """Follow a cohort. Any probability, utility or cost is a number, a column of draws, or a
+    function of the cycle (0, 1, 2...) that gives either. Draws pair by position.
+
+    transitions: {from: {to: probability per cycle}} for every state. Those who do not move, stay.
+    start: a state, or the share that starts in each.
+    utility: the QALYs for a year in each state; every state needs one.
+    cost: the cost of a year in each state; states left out cost nothing.
+    discount: the yearly rate, such as 0.035. It applies to health too, unless `health_discount`.
+    initial_cost: paid once, at the start.
+    transition_cost: {(from, to): cost}, paid by each person who makes that move.
+    cycle_length: in years.
+    count: when in a cycle people are counted. 'average' is the half-cycle correction.
+    """
+    inputs = Inputs(transitions)
+    states, times = inputs.states, _times(cycles, cycle_length)
+    early = _COUNTING[list(_COUNTING)[position_of(count, list(_COUNTING), "count")]]
+    cost_weights = _weights(times, discount, early)
+    qaly_weights = _weights(times, discount if health_discount is None else health_discount, early)
+
+    def reader(value: Input, what: str, **limits: Any) -> Callable[[int], Floats]:
+        return _by_cycle(partial(inputs.read, value, what, **limits), callable(value))
+
+    utilities = {
+        state: reader(value, f"The utility of '{states[state]}'", within=(-5, 1))
+        for state, value in inputs.by_state(utility, "utility").items()
+    }
+    if missing := [name for state, name in enumerate(states) if state not in utilities]:
+        raise InputError(f"Give a utility for {quoted(missing)}. That of death is 0.")
+    costs = {
+        state: reader(value, f"The cost of '{states[state]}'")
+        for state, value in inputs.by_state(cost, "cost").items()
+    }
+    tolls = {
+        (source, target): reader(value, f"The cost of '{states[source]}' to '{states[target]}'")
+        for (source, target), value in inputs.by_arrow(transition_cost or {}).items()
+    }
+    moves = {
+        source: _by_cycle(partial(inputs.moves, source), any(map(callable, exits.values())))
+        for source, exits in inputs.exits.items()
+    }
+
+    # Each array has one number until draws reach it, and broadcasting then widens it.
+    shares = inputs.start(start)
+    now = [shares.get(state, np.zeros(1)) for state in range(len(states))]
+    spent, qalys = inputs.read(initial_cost, "The initial cost"), np.zeros(1)
+    trace = [[share.mean() for share in now]]
+    for cycle in range(len(times) - 1):
+        after = list(now)
+        for source, moves_in in moves.items():
+            for target, chance in moves_in(cycle).items():
+                moving = now[source] * chance
+                after[source], after[target] = after[source] - moving, after[target] + moving
+                if toll := tolls.get((source, target)):
+                    spent = spent + moving * (toll(cycle) * cost_weights[cycle].sum())
+        spent = spent + _accrued(costs, cycle, now, after, cycle_length * cost_weights[cycle])
+        qalys = qalys + _accrued(utilities, cycle, now, after, cycle_length * qaly_weights[cycle])
+        now = after
+        trace.append([share.mean() for share in now])
+
+    table = pd.DataFrame(trace, pd.Index(times, name="year"), pd.Index(states, name="state"))
+    years = cycle_length * (early * table.iloc[:-1].sum() + (1 - early) * table.iloc[1:].sum())
+    every_draw = np.zeros(inputs.draws)
+    return Cohort(spent + every_draw, qalys + every_draw, table, years.rename("years"))
+
+
+def _by_cycle(read: Callable[[int], Value], varies: bool) -> Callable[[int], Value]:
+    """What does not change with the cycle is read and checked once."""
+    if varies:
+        return read
+    fixed = read(0)
+    return lambda _: fixed
+
+
+def _accrued(
+    rates: Mapping[int, Callable[[int], Floats]],
+    cycle: int,
+    before: list[Floats],
+    after: list[Floats],
+    weights: Floats,
+) -> Floats:
+    total = np.zeros(1)
+    for state, rate_in in rates.items():
+        if (rate := rate_in(cycle)).any():
+            total = total + rate * (weights[0] * before[state] + weights[1] * after[state])
+    return total
+
+
+def _times(cycles: int, cycle_length: float) -> Floats:
+    if not 1 <= finite_number(cycles, "cycles") <= MAX_CYCLES or cycles != int(cycles):
+        raise InputError(f"cycles must be a whole number from 1 to {MAX_CYCLES:,}, not {cycles}.")
+    if finite_number(cycle_length, "cycle_length") <= 0:
+        raise InputError(f"cycle_length must be above 0 years, not {cycle_length}.")
+    return np.arange(int(cycles) + 1) * float(cycle_length)
+
+
+def _weights(times: Floats, rate: float, early: float) -> Floats:
+    """For each cycle, the discounted weights of its start and its end."""
+    if not 0 <= finite_number(rate, "The discount rate") < 1:
+        raise InputError(
+            f"The discount rate must be from 0 to under 1 (write 3.5% as 0.035), not {rate}."
+        )
+    factors = (1.0 + rate) ** -times
+    return np.column_stack([early * factors[:-1], (1 - early) * factors[1:]])
