@@ -44,5 +44,7 @@ from .synthesis.cpm.evidence import Estimate as Estimate
 from .synthesis.frequentist import frequentist_nma as frequentist_nma
 from .synthesis.sampling import ConvergenceError as ConvergenceError
 from .text import Shown as Shown
+from .display.plots.economics import plot_acceptability as plot_acceptability
+from .display.plots.economics import plot_cost_effectiveness_plane as plot_cost_effectiveness_plane
 
 __version__: str
