@@ -1,4 +1,4 @@
-"""Where the data and notebooks that come with the kit are."""
+"""Where the data, notebooks and docs that come with the kit are."""
 
 from pathlib import Path
 

@@ -1,0 +1,17 @@
+# What Binder builds. Locally: micromamba create -f environment.yml
+name: laev_lite
+channels:
+  - conda-forge
+dependencies:
+  - python=3.12
+  - ipykernel>=6.29
+  - ipywidgets>=8.1.5
+  - jupyterlab>=4.3
+  - matplotlib-base>=3.10
+  - numpy>=2.1
+  - pandas>=2.2.3
+  - scipy>=1.14.1
+  - pip
+  # The kit itself, with the rest of what pyproject.toml lists.
+  - pip:
+      - -e .

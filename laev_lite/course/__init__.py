@@ -1,0 +1,1 @@
+"""Handing the course out: the `laev-lite` command and what it does."""

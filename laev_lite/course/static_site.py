@@ -1,0 +1,99 @@
+"""The course as plain HTML pages, which need no kernel, scripts or network."""
+
+import re
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import latex2mathml.converter
+import mistune
+import nbformat
+from jinja2 import Environment, PackageLoader
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers.python import PythonLexer
+
+from ..errors import InputError
+from .copying import course_files
+
+_PAGE_SUFFIX = re.compile(r"^([^:#]+)\.(?:ipynb|md)(?=#|$)")
+_MARKER = ".laev-lite-site"
+
+
+class _Renderer(mistune.HTMLRenderer):
+    def link(self, text: str, url: str, title: str | None = None) -> str:
+        return super().link(text, _PAGE_SUFFIX.sub(r"\1.html", url), title)
+
+    def heading(self, text: str, level: int, **attributes: Any) -> str:
+        anchor = re.sub(r"<[^>]*>|[^\w -]", "", text).lower().replace(" ", "-")
+        return super().heading(text, level, id=anchor)
+
+    def block_code(self, code: str, info: str | None = None) -> str:
+        return _python(code) if info == "python" else super().block_code(code, info)
+
+    def inline_math(self, text: str) -> str:
+        return latex2mathml.converter.convert(text)
+
+    def block_math(self, text: str) -> str:
+        return latex2mathml.converter.convert(text, display="block")
+
+
+def _python(code: str) -> str:
+    return highlight(code, PythonLexer(), HtmlFormatter())
+
+
+def _prose(markdown: str) -> str:
+    # Jupyter allows $$...$$ anywhere; mistune wants each $$ on a line of its own.
+    spaced = re.sub(r"\$\$\s*(.+?)\s*\$\$", r"\n\n$$\n\1\n$$\n\n", markdown, flags=re.DOTALL)
+    return str(
+        mistune.create_markdown(renderer=_Renderer(False), plugins=["table", "math"])(spaced)
+    )
+
+
+def _output(output: nbformat.NotebookNode) -> str:
+    data = output.get("data", {"text/plain": output.get("text", "")})
+    return f'<div class="output">{data.get("text/html") or _text(data["text/plain"])}</div>'
+
+
+def _text(text: str) -> str:
+    return f"<pre>{escape(text)}</pre>"
+
+
+def _notebook(path: Path) -> str:
+    return "\n".join(
+        _prose(cell.source)
+        if cell.cell_type == "markdown"
+        else _python(cell.source) + "".join(map(_output, cell.outputs))
+        for cell in nbformat.read(path, as_version=4).cells
+    )
+
+
+def build_site(folder: Path) -> Path:
+    """Write the lessons, with their saved outputs, and the manual. Gives the front page."""
+    if folder.exists() and any(folder.iterdir()) and not (folder / _MARKER).exists():
+        raise InputError(f"'{folder}' already holds other files. Name a new or empty folder.")
+    template = Environment(loader=PackageLoader(__package__, "."), autoescape=True).get_template(
+        "page.html"
+    )
+    files: dict[Path, bytes] = {Path(_MARKER): b""}
+    pages: dict[Path, str] = {}
+    for source, relative in course_files():
+        if source.suffix == ".md":
+            pages[relative.with_suffix(".html")] = _prose(source.read_text(encoding="utf-8"))
+        elif source.suffix != ".ipynb":
+            files[relative] = source.read_bytes()
+        elif len(relative.parts) == 2:
+            pages[relative.with_suffix(".html")] = _notebook(source)
+    titles = {path: re.findall(r"<h1[^>]*>(.*?)</h1>", body)[0] for path, body in pages.items()}
+    for path, body in [*pages.items(), (Path("index.html"), "")]:
+        files[path] = template.render(
+            path=path,
+            body=body,
+            titles=titles,
+            root="../" * len(path.parent.parts),
+            code_style=HtmlFormatter().get_style_defs(".highlight"),
+        ).encode()
+    for path, content in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(content)
+    return folder / "index.html"
