@@ -1,6 +1,6 @@
 """Metropolis-Hastings for any log density on the real line, with proposals that it learns."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -13,81 +13,55 @@ from .convergence import (
     check_request,
     run_until_converged,
 )
-from .mixture import Mixture, fit_mixture
-
-OnPoints = Callable[[Floats], Floats]
+from .funnels import Leaves, OnPoints, find_leaves
+from .proposals import Proposals, accepts
 
 WALKERS = 512
 _MOST_STAGES = 400
-_MOST_ROUNDS = 7
-_MOST_POINTS_FITTED = 8_000
-
-
-class Proposals:
-    """Independent draws from a mixture, and local steps within it, in the share that pays."""
-
-    def __init__(self, points: Floats, generator: np.random.Generator) -> None:
-        self.mixture: Mixture = fit_mixture(points)
-        self.generator = generator
-        self.stride, self.share_afresh = 0.7, 0.5
-
-    def refit(self, points: Floats, worth: float) -> None:
-        """`worth` is roughly how many independent points these are."""
-        parts = np.clip(worth / (len(points) ** 2 / 2 + 8 * len(points) + 100), 1, 6)
-        every = -(-points.shape[1] // _MOST_POINTS_FITTED)
-        self.mixture = fit_mixture(np.ascontiguousarray(points[:, ::every]), int(parts))
-
-    def propose(self, points: Floats) -> tuple[Floats, Floats]:
-        """New points, and the Hastings correction."""
-        choice, jitter = self.generator.random((2, points.shape[1]))
-        self._afresh = choice < self.share_afresh
-        stride = np.minimum(self.stride * (0.4 + 1.2 * jitter), 1.0)
-        return self.mixture.propose(points, stride, self._afresh, self.generator)
-
-    def tune(self, accepted: np.ndarray) -> None:
-        """Learn from the fate of the last proposals. For warm-up only."""
-        afresh, local = (
-            (accepted[kind].sum() + 0.3) / (kind.sum() + 1)
-            for kind in (self._afresh, ~self._afresh)
-        )
-        self.stride = min(1.5, self.stride * np.exp(local - 0.3))
-        self.share_afresh += (np.clip(3 * afresh, 0.1, 0.8) - self.share_afresh) / 2
-
-
-def accepts(log_ratio: Floats, generator: np.random.Generator) -> np.ndarray:
-    """The Metropolis rule. A ratio that is not a number is a rejection."""
-    return log_ratio > -generator.standard_exponential(log_ratio.shape)
+_MOST_ROUNDS = 12
 
 
 class Walkers:
-    """A population of points, a column each, moving over one log density."""
+    """A population of `points`, a column each, moving over one log density.
 
-    def __init__(self, log_density: OnPoints, start: Floats, generator: np.random.Generator):
+    They move in `places`: the same points, with any funnel straightened.
+    """
+
+    def __init__(
+        self, log_density: OnPoints, start: Floats, count: int, generator: np.random.Generator
+    ) -> None:
         self._log_density, self.generator = log_density, generator
-        heights = self.heights_at(start)
+        self.leaves: Leaves | None = None
+        heights = self._heights_at(start)
         possible = np.flatnonzero(heights > -np.inf)
         if not len(possible):
             raise InputError("The model gives zero probability at every starting point.")
-        chosen = np.resize(possible, min(WALKERS, start.shape[1]))
-        self.points, self.heights = start[:, chosen], heights[chosen]
+        chosen = np.resize(possible, count)
+        self.points = self.places = start[:, chosen]
+        self.heights = heights[chosen]
         self.proposals = Proposals(start, generator)
         self._origin = self.proposals.mixture
 
-    def heights_at(self, points: Floats) -> Floats:
+    def _heights_at(self, points: Floats) -> Floats:
         with np.errstate(all="ignore"):
             heights = self._log_density(points)
         return np.where(np.isfinite(heights), heights, -np.inf)
 
+    def _visit(self, places: Floats) -> tuple[Floats, Floats]:
+        points, log_jacobian = self.leaves.bend(places) if self.leaves else (places, 0.0)
+        return points, self._heights_at(points) + log_jacobian
+
     def step(self, power: float = 1.0) -> np.ndarray:
         """One Metropolis step. Below 1, `power` blends the density with that of the start."""
-        moved, log_ratio = self.proposals.propose(self.points)
-        heights = self.heights_at(moved)
+        places, log_ratio = self.proposals.propose(self.places)
+        points, heights = self._visit(places)
         log_ratio += power * (heights - self.heights)
         if power < 1:
             origin = self._origin.locate
-            log_ratio += (1 - power) * (origin(moved)[0] - origin(self.points)[0])
+            log_ratio += (1 - power) * (origin(points)[0] - origin(self.points)[0])
         accepted = accepts(log_ratio, self.generator)
-        self.points = np.where(accepted, moved, self.points)
+        self.places = np.where(accepted, places, self.places)
+        self.points = np.where(accepted, points, self.points)
         self.heights = np.where(accepted, heights, self.heights)
         return accepted
 
@@ -100,7 +74,8 @@ class Walkers:
             power = 1.0 if rise == 1 - power else power + rise
             places = (self.generator.random() + np.arange(count)) / count
             chosen = np.searchsorted(weights.cumsum()[:-1] / weights.sum(), places)
-            self.points, self.heights = self.points[:, chosen], self.heights[chosen]
+            self.points = self.places = self.points[:, chosen]
+            self.heights = self.heights[chosen]
             self.proposals.refit(self.points, worth=0)
             self._wander(power, memory=0.5, most_steps=10 + len(self.points))
             if power == 1:
@@ -109,26 +84,46 @@ class Walkers:
 
     def learn(self) -> None:
         """Refit the proposals to the walkers' own paths, for as long as that speeds them up."""
-        fewest = np.inf
-        for _ in range(_MOST_ROUNDS):
-            path = self._wander(1.0, memory=0.25, most_steps=200)
-            steps = len(path)
-            path += self._wander(1.0, memory=0.25, most_steps=200)
-            self.proposals.refit(np.hstack(path), worth=3 * len(self.heights))
-            if steps <= 3 or steps > 0.85 * fewest:
+        fewest, before = np.inf, self.places
+        self.proposals.share_sliding = 0.3
+        for round_ in range(_MOST_ROUNDS):
+            if round_ < 3 and not self.leaves and self._straighten():
+                fewest, before = np.inf, self.places
+            path = self._wander(1.0, memory=0.25, most_steps=60)
+            path += self._wander(1.0, memory=0.25, most_steps=60)
+            places = np.hstack(path)
+            settled = fewest < np.inf and alike(before, places)
+            if settled and (len(path) <= 8 or len(path) > 0.8 * fewest):
                 break
-            fewest = steps
-        self._wander(1.0, memory=0.25, most_steps=200)
+            self.proposals.refit(places, worth=3 * len(self.heights))
+            fewest, before = min(fewest, len(path)), places
+        self.proposals.share_sliding = 0.15
+
+    def _straighten(self) -> bool:
+        self.leaves = find_leaves(self._heights_at, self.points)
+        if self.leaves:
+            self.places = self.leaves.straighten(self.points)
+            self.points, self.heights = self._visit(self.places)
+            self.proposals.refit(self.places, worth=0)
+            self.proposals.sliders = np.delete(self.proposals.sliders, self.leaves.rows)
+        return self.leaves is not None
 
     def _wander(self, power: float, memory: float, most_steps: int) -> list[Floats]:
         """Step and tune until no coordinate correlates with where it began by over `memory`."""
-        began, path = _standardised(self.points), []
+        began, path = _standardised(self.places), []
         for _ in range(most_steps):
             self.proposals.tune(self.step(power))
-            path.append(self.points)
-            if (began * _standardised(self.points)).mean(axis=1).max() < memory:
+            path.append(self.places)
+            if (began * _standardised(self.places)).mean(axis=1).max() < memory:
                 break
         return path
+
+
+def alike(before: Floats, after: Floats) -> bool:
+    """Have the means and SDs stopped moving, beyond what chance explains?"""
+    sd = after.std(axis=1)
+    shift = np.abs(after.mean(axis=1) - before.mean(axis=1))
+    return bool((shift < 0.12 * sd).all() and (sd < 1.09 * before.std(axis=1)).all())
 
 
 def _standardised(points: Floats) -> Floats:
@@ -156,6 +151,7 @@ def sample(
     report: OnPoints | None = None,
     seed: int | None = 1,
     effective_draws: float = EFFECTIVE_DRAWS,
+    walkers: int = WALKERS,
 ) -> Samples:
     """Draw from a density until the diagnostics pass, or raise `ConvergenceError`.
 
@@ -165,22 +161,26 @@ def sample(
         from the prior; or one point, about which the search starts with an SD of 1.
     report: maps points to the (quantities, points) to keep and diagnose. By default, themselves.
     names: a label for each reported quantity.
+    walkers: a multiple of 8. Fewer suit a density that is slow and has few parameters.
+
+    One level of random effects may be written centred or not. Write any level above it
+    non-centred, as mean + sd * z.
     """
     generator = check_request(effective_draws, seed)
     start = np.asarray(start, dtype=float).reshape(len(start), -1)
-    if start.shape[1] < WALKERS:
+    if start.shape[1] < walkers:
         spread = start.std(axis=1, keepdims=True)
-        noise = generator.standard_normal((len(start), WALKERS))
+        noise = generator.standard_normal((len(start), walkers))
         start = start.mean(axis=1, keepdims=True) + np.where(spread > 0, spread, 1.0) * noise
-    walkers = Walkers(log_density, start, generator)
-    walkers.anneal()
-    walkers.learn()
+    population = Walkers(log_density, start, walkers, generator)
+    population.anneal()
+    population.learn()
     reported = report or np.asarray
 
     def sweeps() -> Iterator[Floats]:
         while True:
-            walkers.step()
-            yield np.asarray(reported(walkers.points), dtype=float)
+            population.step()
+            yield np.asarray(reported(population.points), dtype=float)
 
-    labels = names or [f"x{row}" for row in range(len(reported(walkers.points)))]
+    labels = names or [f"x{row}" for row in range(len(reported(population.points)))]
     return run_until_converged(sweeps(), labels, effective_draws)

@@ -1,0 +1,103 @@
+"""A change of variables that straightens the funnels of hierarchical models.
+
+A proposal fitted to the body of a funnel seldom enters its ends, and no diagnostic can see a
+region that was never visited. But a hierarchy's leaves, such as study effects, are independent
+given the other parameters. So three values of the density give each leaf's conditional mean and
+SD, and a leaf measured from that mean, in those SDs, no longer holds the other parameters back.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...scales import Floats, Integers
+
+OnPoints = Callable[[Floats], Floats]
+
+_LEAST_GAIN = 0.03
+_NUMBERS_AT_ONCE = 40_000
+
+
+@dataclass(frozen=True, eq=False)
+class Leaves:
+    """`rows` are the leaves' coordinates. The density is probed at `centre`, give or take `step`."""
+
+    log_density: OnPoints
+    rows: Integers
+    centre: Floats
+    step: Floats
+
+    def straighten(self, points: Floats) -> Floats:
+        mean, sd = self._conditionals(points)
+        straight = points.copy()
+        straight[self.rows] = (points[self.rows] - mean) / sd
+        return straight
+
+    def bend(self, straight: Floats) -> tuple[Floats, Floats]:
+        """The inverse of `straighten`, and the log of its Jacobian."""
+        mean, sd = self._conditionals(straight)
+        points = straight.copy()
+        points[self.rows] = mean + sd * straight[self.rows]
+        return points, np.log(sd).sum(axis=0)
+
+    def _conditionals(self, points: Floats) -> tuple[Floats, Floats]:
+        """These depend on the other parameters alone, so the change is exact for any density."""
+        base = points.copy()
+        base[self.rows] = self.centre
+        shifts = np.zeros((len(points), len(self.rows)))
+        shifts[self.rows, np.arange(len(self.rows))] = self.step[:, 0]
+        heights = _shifted(self.log_density, base, np.hstack([shifts, -shifts, 0 * shifts[:, :1]]))
+        above, below = np.split(heights[:-1], 2)
+        with np.errstate(invalid="ignore"):
+            curvature, slope = 2 * heights[-1] - above - below, (above - below) / 2
+            known = np.isfinite(curvature)
+            curvature = np.where(known, np.maximum(curvature, 0.02), 1)
+            peak = np.clip(np.where(known, slope, 0) / curvature, -30, 30)
+        return self.centre + self.step * peak, self.step / np.sqrt(curvature)
+
+
+def find_leaves(log_density: OnPoints, points: Floats) -> Leaves | None:
+    """The leaves of a density, if straightening them brings these draws of it nearer to normal."""
+    if len(points) < 3:
+        return None
+    centre, step = np.median(points, axis=1, keepdims=True), points.std(axis=1, keepdims=True)
+    rows = _unlinked(_links(log_density, points[:, :1], step[:, 0] / 4))
+    if len(rows) in (0, 1, len(points)):
+        return None
+    leaves = Leaves(log_density, rows, centre[rows], step[rows])
+    mean, sd = leaves._conditionals(points)
+    straight = points.copy()
+    straight[rows] = (points[rows] - mean) / sd
+    before, after = (np.linalg.slogdet(np.cov(values))[1] / 2 for values in (points, straight))
+    gain = before - after - np.log(sd).sum(axis=0).mean()
+    # A leaf that is a mere passenger is not worth two more evaluations a step.
+    return leaves if gain > _LEAST_GAIN else None
+
+
+def _shifted(log_density: OnPoints, points: Floats, shifts: Floats) -> Floats:
+    """The density at every point plus every shift, as (shifts, points), in cache-sized calls."""
+    together = max(1, _NUMBERS_AT_ONCE // points.size)
+    batches = (shifts[:, i : i + together, None] for i in range(0, shifts.shape[1], together))
+    heights = [log_density((points[:, None] + batch).reshape(len(points), -1)) for batch in batches]
+    return np.concatenate(heights).reshape(-1, points.shape[1])
+
+
+def _links(log_density: OnPoints, point: Floats, step: Floats) -> np.ndarray:
+    """Which pairs of parameters interact: their second difference is more than rounding."""
+    steps = np.hstack([np.diag(step), np.zeros((len(step), 1))])
+    heights = _shifted(log_density, point + steps, steps)
+    with np.errstate(invalid="ignore"):
+        second = heights[:-1, :-1] - heights[-1:, :-1] - heights[:-1, -1:] + heights[-1, -1]
+        links = ~(np.abs(second) < 1e-8 + 1e-13 * abs(heights[-1, -1]))
+    np.fill_diagonal(links, False)
+    return links
+
+
+def _unlinked(links: np.ndarray) -> Integers:
+    """Drop the most linked parameter until none are linked. Of a pair, keep the nearer the hubs."""
+    degree, kept = links.sum(axis=1), np.ones(len(links), dtype=bool)
+    while (remaining := (links & kept).sum(axis=1) * kept).any():
+        kept[np.argmax(remaining - degree / (len(links) + 1) - ~kept)] = False
+    # What is linked more widely than most leaves is an SD higher up, and is far from normal.
+    return np.flatnonzero(kept & (degree <= np.median(degree[kept])))

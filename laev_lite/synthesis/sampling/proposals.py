@@ -1,0 +1,53 @@
+"""Proposals that are learnt from the walkers during warm-up, and the rule that accepts them."""
+
+import numpy as np
+
+from ...scales import Floats
+from .mixture import fit_mixture
+
+_MOST_POINTS_FITTED = 6_000
+
+
+def accepts(log_ratio: Floats, generator: np.random.Generator) -> np.ndarray:
+    """The Metropolis rule. A ratio that is not a number is a rejection."""
+    return log_ratio > -generator.standard_exponential(log_ratio.shape)
+
+
+class Proposals:
+    """Three kinds of move, mixed at random.
+
+    Independent draws from a fitted mixture are quickest where it fits. Local steps work where it
+    does not. Long slides of one coordinate among `sliders` find tails that it has missed.
+    """
+
+    def __init__(self, points: Floats, generator: np.random.Generator) -> None:
+        self.generator = generator
+        self.stride, self.share_afresh, self.share_sliding = 0.7, 0.5, 0.0
+        self.sliders = np.arange(len(points))
+        self.refit(points, worth=0)
+
+    def refit(self, points: Floats, worth: float) -> None:
+        """`worth` is roughly how many independent points these are."""
+        parts = np.clip(worth / (len(points) ** 2 + 8 * len(points) + 150), 1, 5)
+        every = (points.shape[1] // _MOST_POINTS_FITTED) | 1
+        self.mixture = fit_mixture(np.ascontiguousarray(points[:, ::every]), int(parts))
+        self._sds = points.std(axis=1)
+
+    def propose(self, points: Floats) -> tuple[Floats, Floats]:
+        """New points, and the Hastings correction."""
+        kind, slide, jitter = self.generator.random((3, points.shape[1]))
+        afresh, sliding = kind < self.share_afresh, slide < self.share_sliding
+        stride = np.minimum(self.stride * (0.4 + 1.2 * jitter), 1.0)
+        moved, correction = self.mixture.propose(points, stride, afresh, self.generator)
+        if len(columns := np.flatnonzero(sliding)):
+            rows = self.sliders[(jitter[columns] * len(self.sliders)).astype(int)]
+            moved[:, columns], correction[columns] = points[:, columns], 0
+            moved[rows, columns] += 2.5 * self._sds[rows] * self.generator.laplace(size=len(rows))
+        self._kinds = afresh & ~sliding, ~afresh & ~sliding
+        return moved, correction
+
+    def tune(self, accepted: np.ndarray) -> None:
+        """Learn from the fate of the last proposals. For warm-up only."""
+        afresh, local = ((accepted[kind].sum() + 0.3) / (kind.sum() + 1) for kind in self._kinds)
+        self.stride = min(1.5, self.stride * np.exp(local - 0.3))
+        self.share_afresh += (np.clip(3 * afresh, 0.1, 0.85) - self.share_afresh) / 2
