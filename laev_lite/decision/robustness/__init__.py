@@ -1,0 +1,1 @@
+"""What a recommendation hangs on: its settings, each trial, and each treatment's evidence."""

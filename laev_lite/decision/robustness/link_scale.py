@@ -1,0 +1,20 @@
+"""Effects on the scale where the MCID is a constant step, which is where GRADE compares them."""
+
+import numpy as np
+
+from ...effects import Effects
+from ...joint import Joint, SampledJoint
+from ...scales import Link
+
+
+def on_link(effects: Effects, link: Link) -> Joint:
+    """The joint distribution whose `exceedance` is `effects.exceedance(..., link)`."""
+    if link == effects.link:
+        return effects.natural
+    if link == effects.measure.link:
+        return effects.model
+    risks = effects.natural.sampled
+    with np.errstate(divide="ignore"):
+        values = effects.sign * link.forward(effects.sign * risks.draws)
+    # A risk of exactly 0 or 1 stays beyond all others, but can be subtracted from its like.
+    return SampledJoint(np.clip(values, -1e100, 1e100, out=values), risks.effective_draws)

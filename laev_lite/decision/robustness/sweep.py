@@ -1,0 +1,157 @@
+"""`Sweep`: what each rule recommends as one setting moves and all else stays put."""
+
+import math
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+import pandas as pd
+
+from ...text import Block, Described, listed, number
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Values of the setting between which a rule recommends the same treatments."""
+
+    low: float
+    high: float
+    recommended: frozenset[str]
+
+
+def joined(stretches: Iterable[Stretch]) -> list[Stretch]:
+    """Make one stretch of neighbours that agree."""
+    runs = (list(run) for _, run in groupby(stretches, lambda each: each.recommended))
+    return [Stretch(run[0].low, run[-1].high, run[0].recommended) for run in runs]
+
+
+def stretches_between(
+    low: float,
+    high: float,
+    breaks: Iterable[float],
+    recommended_at: Callable[[float], Collection[str]],
+) -> list[Stretch]:
+    """Cover low to high, given every value at which the recommendation could change."""
+    edges = [low, *sorted({float(value) for value in breaks if low < value < high}), high]
+
+    def stretch(start: float, end: float) -> Stretch:
+        inside = (start + end) / 2 if end < math.inf else 2 * start + 1
+        return Stretch(start, end, frozenset(recommended_at(inside)))
+
+    return joined(stretch(start, end) for start, end in pairwise(edges))
+
+
+def change_in_words(added: Sequence[str], dropped: Sequence[str], most: int | None = None) -> str:
+    """'adds A and drops B'."""
+    changes = {"adds": added, "drops": dropped}
+    return ", and ".join(
+        f"{verb} {listed(names, most)}" for verb, names in changes.items() if names
+    )
+
+
+def short(value: float) -> str:
+    """A setting's value, to three digits and without trailing zeros."""
+    text = number(value)
+    return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Sweep(Described):
+    """`stretches` has each rule's, from low to high. `chosen` is the value in the decision.
+
+    Stretches touch where flips are exact. Otherwise the gap between two holds the flip.
+    `view` is the range worth plotting, and `logarithmic` says that it is best seen on a log axis.
+    """
+
+    setting: str
+    chosen: float
+    treatments: tuple[str, ...]
+    stretches: Mapping[str, Sequence[Stretch]]
+    view: tuple[float, float]
+    logarithmic: bool = False
+
+    def in_order(self, names: Collection[str]) -> list[str]:
+        return [name for name in self.treatments if name in names]
+
+    def holds(self, rule: str) -> Stretch:
+        """The stretch around the chosen value, over which the rule's recommendation stands."""
+        return min(
+            reversed(self.stretches[rule]),
+            key=lambda each: max(each.low - self.chosen, self.chosen - each.high),
+        )
+
+    @property
+    def flips(self) -> pd.DataFrame:
+        """Every flip. It lies within `give_or_take` of `at`, and `recommended` is 'above' it or
+        'below' it."""
+        rows = [
+            (
+                rule,
+                name,
+                (below.high + above.low) / 2,
+                (above.low - below.high) / 2,
+                "above" if name in above.recommended else "below",
+            )
+            for rule, stretches in self.stretches.items()
+            for below, above in pairwise(stretches)
+            for name in self.in_order(below.recommended ^ above.recommended)
+        ]
+        columns = ["rule", "treatment", "at", "give_or_take", "recommended"]
+        return pd.DataFrame(rows, columns=columns).astype({"at": float, "give_or_take": float})
+
+    def spans(self, rule: str, treatment: str) -> list[tuple[float, float]]:
+        """The ranges over which a rule recommends a treatment."""
+        own = (
+            Stretch(each.low, each.high, each.recommended & {treatment})
+            for each in self.stretches[rule]
+        )
+        return [(each.low, each.high) for each in joined(own) if each.recommended]
+
+    def span_in_words(self, low: float, high: float) -> str:
+        stretches = next(iter(self.stretches.values()))
+        if (low, high) == (stretches[0].low, stretches[-1].high):
+            return "throughout"
+        if high == math.inf:
+            return f"from {short(low)} up"
+        if low == high:
+            return f"at {short(low)}"
+        return f"from {short(low)} to {short(high)}"
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """Where each treatment is recommended, in words. Those that never are, are left out."""
+        rows = {
+            name: {
+                rule: "; ".join(self.span_in_words(*span) for span in self.spans(rule, name))
+                or "never"
+                for rule in self.stretches
+            }
+            for name in self.treatments
+            if any(self.spans(rule, name) for rule in self.stretches)
+        }
+        return pd.DataFrame(rows.values(), pd.Index(rows, name="treatment"))
+
+    def sentence(self, rule: str) -> str:
+        """How far the setting can move before the rule's recommendation changes, and how."""
+        stretches, held = self.stretches[rule], self.holds(rule)
+        opening = f"{rule}'s recommendation stands for"
+        if len(stretches) == 1:
+            tried = f" from {short(held.low)} to {short(held.high)}" * (held.high < math.inf)
+            return f"{opening} any {self.setting}{tried}."
+        extent = "only " * (held.low == held.high) + self.span_in_words(held.low, held.high)
+        place = stretches.index(held)
+        sentences = [f"{opening} {'any' if held.low < held.high else 'a'} {self.setting} {extent}."]
+        for side, neighbour in ("Below", place - 1), ("Above", place + 1):
+            if 0 <= neighbour < len(stretches):
+                other = stretches[neighbour].recommended
+                added, dropped = other - held.recommended, held.recommended - other
+                change = change_in_words(self.in_order(added), self.in_order(dropped), most=4)
+                sentences.append(f"{side} that, it {change}.")
+        return " ".join(sentences)
+
+    def describe(self) -> list[Block]:
+        return [
+            *map(self.sentence, self.stretches),
+            f"Where each treatment is recommended, by {self.setting}:",
+            self.table,
+        ]
