@@ -119,11 +119,13 @@ class Walkers:
         return path
 
 
-def alike(before: Floats, after: Floats) -> bool:
+def alike(before: Floats, after: Floats, tolerance: float = 0.12) -> bool:
     """Have the means and SDs stopped moving, beyond what chance explains?"""
     sd = after.std(axis=1)
     shift = np.abs(after.mean(axis=1) - before.mean(axis=1))
-    return bool((shift < 0.12 * sd).all() and (sd < 1.09 * before.std(axis=1)).all())
+    return bool(
+        (shift < tolerance * sd).all() and (sd < (1 + 0.75 * tolerance) * before.std(axis=1)).all()
+    )
 
 
 def _standardised(points: Floats) -> Floats:

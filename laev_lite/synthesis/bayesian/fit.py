@@ -1,0 +1,86 @@
+"""The result of a Bayesian network meta-analysis, by treatment or by class."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from ...errors import InputError, quoted
+from ...joint import SampledJoint
+from ...text import Block, counted
+from ..network_fit import NetworkFit
+from .sampled_model import SampledModel
+from .unrelated import UnrelatedFit, unrelated_mean_effects
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class BayesianFit(SampledModel, NetworkFit):
+    """`tau` is the posterior median. The priors are on effects relative to `reference`.
+
+    `class_effects` gives, for each class, its row among the posterior's effects.
+    """
+
+    reference: str
+    class_effects: dict[str, int]
+    seed: int
+    effective_draws: float
+    of_classes: bool = False
+
+    @property
+    def treatments(self) -> tuple[str, ...]:
+        return tuple(self.class_effects) if self.of_classes else self.trials.treatments
+
+    def joint(self, predictive: bool = False) -> SampledJoint:
+        effects = self.posterior.effects
+        rows = list(self.class_effects.values()) if self.of_classes else slice(len(self.treatments))
+        draws = effects[rows]
+        if predictive and self.random_effects:
+            noise = np.random.default_rng([self.seed, 2]).standard_normal(draws.shape)
+            draws = draws + noise * self.tau_draws / np.sqrt(2)
+        return SampledJoint(draws, self.posterior.samples.effective_draws)
+
+    @property
+    def draws(self) -> pd.DataFrame:
+        """A column a treatment, each minus the fit's `reference`, on the model's scale."""
+        return pd.DataFrame(self.joint().draws.T, columns=self.treatments)
+
+    def by_class(self) -> "BayesianFit":
+        """The same fit with class means in place of treatments, to decide between classes."""
+        if not self.class_effects:
+            raise InputError("This fit has no classes. Give bayesian_nma classes=.")
+        if self.of_classes:
+            return self
+        note = "These are class means: a treatment in a class may do better or worse than its mean."
+        if unbounded := self._unbounded_classes():
+            note += f" The prior alone bounds the effect of {quoted(unbounded, most=200)}."
+        return replace(self, of_classes=True, notes=(*self.notes, note))
+
+    def _class_row(self, treatment: str) -> int:
+        row = self.trials.treatments.index(treatment)
+        means = {row: member.mean for row, member in self.posterior.structure.members}
+        return means.get(row, row)
+
+    def _unbounded_classes(self) -> list[str]:
+        rows = {self._class_row(t) for t in self.prior_bounded if t in self.trials.treatments}
+        return [name for name, row in self.class_effects.items() if row in rows]
+
+    def unrelated_mean_effects(self) -> UnrelatedFit:
+        """Check consistency: refit with a separate effect for each comparison, and compare."""
+        return unrelated_mean_effects(self)
+
+    def describe(self) -> list[Block]:
+        model = "random-effects" if self.random_effects else "common-effect"
+        classes = f" in {len(self.class_effects)} classes" if self.class_effects else ""
+        kind, reference = "treatment", self.reference
+        if self.of_classes:
+            position = list(self.class_effects.values()).index(self._class_row(self.reference))
+            kind, reference = "class", self.treatments[position]
+        return [
+            f"Bayesian {model} network meta-analysis of "
+            f"{counted(len(self.trials.studies), 'trial')} and "
+            f"{len(self.trials.treatments)} treatments{classes}.",
+            *self._describe_model(),
+            f"Each {kind} minus {reference} ({self.measure.model_scale}, 95% credible interval):",
+            self.relative(reference),
+            *self.notes,
+        ]
