@@ -14,15 +14,20 @@ Names = Mapping[int, str] | Mapping[str, str] | Sequence[str]
 
 def spelling_key(name: str) -> str:
     """The same for names that differ only in case, spacing, a final full stop or '.0'."""
-    key = re.sub(r"(?<!\d) | (?!\d)", "", folded(name)).rstrip(".")
-    return re.sub(r"^(\d+)\.0$", r"\1", key)
+    return _as_code(re.sub(r"(?<!\d) | (?!\d)", "", folded(name)).rstrip(".") or name)
+
+
+def _as_code(name: str) -> str:
+    """Codes that passed through a column of real numbers come out as 2.0 or 2e+00."""
+    is_real = re.fullmatch(r"\d{1,9}\.0+|\d(\.\d{1,20})?[eE]\+0?\d", name)
+    return str(int(float(name))) if is_real and float(name).is_integer() else name
 
 
 def usual_spellings(names: Iterable[str], echo: Echo) -> dict[str, str]:
     """Each spelling, with the commonest spelling of the same name."""
     usual: dict[str, str] = {}
     spellings = {
-        name: usual.setdefault(spelling_key(name), re.sub(r"^(\d+)\.0$", r"\1", name))
+        name: usual.setdefault(spelling_key(name), _as_code(name))
         for name, _ in Counter(names).most_common()
     }
     if changed := [f"'{name}' as '{to}'" for name, to in spellings.items() if name != to]:

@@ -6,48 +6,16 @@ from collections import Counter
 import pandas as pd
 
 from ..errors import InputError, quoted
-from ..joint_input import MAX_TREATMENTS
 from .contrasts import arms_from_contrasts
 from .echo import Echo, rows_named
-from .files.cells import is_missing, label
-from .labels import Names, named, names_by_code, usual_spellings
+from .files.cells import label
 from .layouts.rearranging import by_study, trial_named
 from .layouts.records import Record
 from .trials import Outcome
 
+MAX_ARMS = 100
+
 _SIGNED = {"mean", "effect"}
-
-
-def settle_labels(records: list[Record], treatments: Names | None, echo: Echo) -> None:
-    """Give each trial and treatment one spelling, and each code its name."""
-    cells = [(record, key) for record in records for key in record.labels if key != "study"]
-    typed = [record.labels[key] for record, key in cells]
-    # Among names, 'NA' is a name. Among codes, it is a gap.
-    coded = all(name.isdigit() or is_missing(name) or name[0] == "#" for name in set(typed))
-    for (record, key), name in zip(cells, typed, strict=True):
-        if name in ("", "#N/A", "#REF!", "#VALUE!", "#NAME?") or (coded and not name.isdigit()):
-            raise record.places[key].error(
-                f"'{name}' is no treatment" if name else "the cell is empty"
-            )
-    studies = usual_spellings((record.labels["study"] for record in records), echo)
-    spellings = usual_spellings(typed, echo)
-    names = [spellings[name] for name in typed]
-    if len(set(names)) > MAX_TREATMENTS:
-        raise InputError(f"The network has more than the limit of {MAX_TREATMENTS} treatments.")
-    seen: dict[tuple[int | str, str], str] = {}
-    for (record, key), name in zip(cells, typed, strict=True):
-        other = seen.setdefault((record.labels["study"], spellings[name]), name)
-        if other != name and "treatment" in record.labels and "." not in name + other:
-            raise record.places[key].error(
-                f"'{name}' and '{other}' are in one trial and differ only in case or spacing. "
-                "Spell them alike if they are one treatment, and more distinctly if not"
-            )
-    if treatments is not None:
-        names = named(names, names_by_code(treatments))
-    for (record, key), name in zip(cells, names, strict=True):
-        record.labels[key] = name
-    for record in records:
-        record.labels["study"] = studies[record.labels["study"]]
 
 
 def complete_records(
@@ -113,6 +81,12 @@ def _check_whole_counts(records: list[Record], echo: Echo) -> None:
 def arms_table(records: list[Record], outcome: Outcome, echo: Echo) -> pd.DataFrame:
     """A row an arm, with each trial's arms together."""
     trials = by_study(records)
+    most = math.comb(MAX_ARMS, 2) if outcome == "contrast" else MAX_ARMS
+    if len(largest := max(trials.values(), key=len)) > most:
+        raise InputError(
+            f"{trial_named(largest)} has more than the limit of {MAX_ARMS} arms. "
+            "Check which column names the trials."
+        )
     if outcome == "contrast":
         return arms_from_contrasts(trials.values())
     single = [arms[0] for arms in trials.values() if len(arms) == 1]

@@ -21,10 +21,11 @@ from .layouts.body import data_rows
 from .layouts.bugs import bugs_sheet, is_bugs_text
 from .layouts.headers import stated_roles
 from .layouts.layout import find_layout
-from .layouts.rearranging import against_baselines, each_arm_once
+from .layouts.naming import settle_labels
+from .layouts.rearranging import against_baseline_rows, against_first_arms, each_arm_once
 from .layouts.records import records_of
 from .layouts.wording import layout_in_words
-from .plain_columns import arms_table, complete_records, settle_labels
+from .plain_columns import arms_table, complete_records
 from .trials import Trials
 
 
@@ -53,9 +54,11 @@ def read_trials(
     records = records_of(layout, data_rows(layout, echo), decimal, echo)
     if isinstance(treatments, str):
         treatments = _names_on_sheet(source, treatments)
-    settle_labels(records, treatments, echo)
-    if layout.outcome == "contrast" and layout.shape != "pairs":
-        records = against_baselines(records)
+    settle_labels(records, layout.shape, treatments, echo)
+    if layout.outcome == "contrast" and layout.shape == "long":
+        records = against_baseline_rows(records)
+    elif layout.outcome == "contrast" and layout.shape == "wide":
+        records = against_first_arms(records)
     elif layout.shape == "wide":
         records = each_arm_once(records, echo)
     records = complete_records(records, layout.needed, drop_incomplete, echo)

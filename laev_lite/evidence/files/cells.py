@@ -27,8 +27,10 @@ _MISSING = {
     "–",
     "—",
 }
+# Spreadsheet errors start with #, as comments do.
+SPREADSHEET_ERROR = r"#(?:N/A|(?:DIV/0|VALUE|REF|NUM|NULL|SPILL)!|NAME\?)"
 _UNSEEN = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")
-_DIGITS = re.compile(r"[-+−–]?[\d.,·' ’]*\d[.,]?([eE][-+]?\d+)?")
+_DIGITS = re.compile(r"[-+−–－]?[\d.,．，·' ’]*\d[.,]?([eE][-+]?\d+)?")
 
 
 def as_cell(value: object) -> Cell:

@@ -33,9 +33,13 @@ def _possible_marks(text: str) -> list[str]:
 
 @dataclass(frozen=True)
 class NumberReader:
-    """`marks` are the decimal marks that the user stated, or that the table leaves no doubt of."""
+    """`marks` are the decimal marks that the user stated, or that the table leaves no doubt of.
+
+    `grouped` is set once thousands are known to be separated in measurements as well as counts.
+    """
 
     marks: frozenset[str]
+    grouped: bool
     separator: str
     echo: Echo
 
@@ -46,10 +50,11 @@ class NumberReader:
         if decimal not in (None, ".", ","):
             raise InputError(f"decimal must be '.' or ',', not {decimal!r}.")
         if decimal:
-            return cls(frozenset(decimal), separator, echo)
+            return cls(frozenset(decimal), True, separator, echo)
         texts = {_plain(cell) for cell in cells if isinstance(cell, str) and not cell.isdigit()}
         shown = {marks[0] for marks in map(_possible_marks, texts) if len(marks) == 1}
-        return cls(frozenset(shown), separator, echo)
+        grouped = any(re.search(r"[.,][0-9]{3}[.,]", text) for text in texts)
+        return cls(frozenset(shown), grouped, separator, echo)
 
     def read(self, place: Located, is_count: bool = False) -> float:
         """The cell's number, or NaN if it is marked as missing."""
@@ -78,7 +83,9 @@ class NumberReader:
 
     def _settle(self, place: Located, text: str, is_count: bool) -> str:
         if len(self.marks) == 1:
-            return next(iter(self.marks))
+            (mark,) = self.marks
+            if mark in text or is_count or self.grouped:
+                return mark
         # With nothing else to go by, a count has no decimals and a measurement no thousands.
         usual = ("," in text) == is_count
         if not self.marks and usual and self.separator != ";":

@@ -10,7 +10,7 @@ from itertools import islice
 
 import pandas as pd
 
-from ...errors import InputError, position_of
+from ...errors import InputError
 from ..echo import Echo
 from .cells import Cell, as_cell
 from .source import MEGABYTE, Source, Upload, load
@@ -79,13 +79,9 @@ def open_sheets(source: Source, echo: Echo, tab: str | None = None) -> list[Shee
 def sheets_in(upload: Upload, tab: str | None = None) -> list[Sheet]:
     if not upload.is_workbook:
         return [from_text(upload.name, upload.text())]
-    tabs = workbook_rows(upload, MAX_CELLS, hidden_too=tab is not None)
-    if tab is not None:
-        position_of(tab, list(tabs), "sheet")
     return [
         sheet_of(f"sheet '{title}' of {upload.name}", rows, tab=title)
-        for title, rows in tabs.items()
-        if tab is None or str(tab) == title
+        for title, rows in workbook_rows(upload, tab, MAX_ROWS, MAX_CELLS).items()
     ]
 
 
@@ -146,8 +142,10 @@ def separator_of(text: str) -> str:
             rows = [cells for _, cells in split_rows(sample, separator) if len(cells) > 1]
         except (csv.Error, InputError):
             rows = [line.split(separator) for line in sample.split("\n") if separator in line]
+        if separator == " " and 2 * len(rows) < len(re.findall(r"\S.*", sample)):
+            return -1
         commonest = max(Counter(map(len, rows)).values(), default=0)
         # Names hold spaces and numbers hold commas, so those two must win clearly.
         return (commonest + len(rows)) * {" ": 0.4, ",": 0.7}.get(separator, 1)
 
-    return max((mark for mark in _SEPARATORS if mark in sample), key=score, default=",")
+    return max((mark for mark in _SEPARATORS if mark in sample or mark == ","), key=score)

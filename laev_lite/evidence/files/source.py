@@ -12,6 +12,7 @@ from ...errors import InputError
 from ..echo import Echo
 
 MEGABYTE = 1_000_000
+_Bytes = bytes | bytearray | memoryview
 
 
 @dataclass(frozen=True)
@@ -84,13 +85,13 @@ def load(source: File, limit: int, echo: Echo) -> Upload:
         upload = _from_disk(path, limit)
     elif isinstance(source, str):
         upload = Upload.pasted(source)
-    elif isinstance(source, Upload):
+    elif isinstance(source, Upload) and isinstance(source.content, _Bytes):
         upload = Upload(source.name, bytes(source.content))
-    elif isinstance(source, Mapping) and {"name", "content"} <= source.keys():
-        upload = Upload(source["name"], bytes(source["content"]))
+    elif isinstance(source, Mapping) and isinstance(source.get("content"), _Bytes):
+        upload = Upload(source.get("name", "the upload"), bytes(source["content"]))
     else:
         raise InputError(
-            "Give a path, pasted text, a DataFrame or Upload(name, content), "
+            "Give a path, pasted text, a DataFrame or Upload(name, content as bytes), "
             f"not {type(source).__name__}."
         )
     require_within(len(upload.content), limit, upload.name)

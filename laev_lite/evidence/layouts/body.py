@@ -87,11 +87,9 @@ def _text_rows(layout: Layout, rows: list[Row]) -> dict[int, Row]:
             return False
         if layout.study is not None and row[layout.study] != "" and row[layout.study] in studies:
             return False
-        if filled and row.number < filled[0].number:
-            return True
-        if any(row[column] != "" and is_missing(row[column]) for column in numeric):
+        if any(key_of(row[column]) and is_missing(row[column]) for column in numeric):
             return False
-        outside = bool(filled) and row.number > filled[-1].number
+        outside = bool(filled) and not filled[0].number < row.number < filled[-1].number
         return outside or sum(cell != "" for cell in row.cells) == 1 and treatments[0] == 0
 
     return {number: row for number, row in bare.items() if is_text(row)}

@@ -4,9 +4,10 @@ import re
 
 from ...errors import InputError
 from ..echo import Echo, rows_named
-from ..files.cells import looks_numeric
+from ..files.cells import SPREADSHEET_ERROR, looks_numeric
 from ..files.sheets import Sheet, sheet_of
 
+_COMMENT = re.compile(rf"(?!{SPREADSHEET_ERROR})#")
 _NAME = r"[A-Za-z][\w.]{0,30} ?\[ ?(?:, ?\d{1,3} ?)?\]"
 _HEADER = re.compile(rf"^[^\S\n]*+(?:{_NAME}[^\S\n]*+){{3,}}+(?:#.*)?$", re.MULTILINE)
 
@@ -29,12 +30,15 @@ def bugs_sheet(name: str, text: str, echo: Echo) -> Sheet:
         raise InputError(f"Row {second} starts a second table. Give one at a time.")
     names = re.findall(_NAME, header[0].partition("#")[0])
     rows, commented, notes = [(start, names)], [], []
+    is_tabbed = header[0].split("\t")[: len(names)] == names
     ended = False
     for number, line in enumerate(text[header.end() :].split("\n")[1:], start=start + 1):
-        data, mark, remark = line.partition("#")
+        data, *remark = _COMMENT.split(line, maxsplit=1)
         cells = data.split()
+        if cells and is_tabbed and len(cells) != len(names):
+            cells = _between_tabs(data, len(names)) or cells
         if not cells:
-            if _is_data(remark.partition("#")[0].split(), len(names)):
+            if _is_data("".join(remark).partition("#")[0].split(), len(names)):
                 commented.append(number)
         elif cells[0].upper() == "END":
             ended = True
@@ -44,7 +48,7 @@ def bugs_sheet(name: str, text: str, echo: Echo) -> Sheet:
                     f"Row {number} has {len(cells)} values, but the header has {len(names)}. "
                     "Write NA for an unused arm, and # before a trial's name."
                 )
-            rows.append((number, [*cells, mark + remark]))
+            rows.append((number, [*cells, "#".join(["", *remark])]))
         elif not cells[0].startswith("```"):
             notes.append(number)
     if commented:
@@ -53,6 +57,12 @@ def bugs_sheet(name: str, text: str, echo: Echo) -> Sheet:
         echo.say(f"Not read, being text or below END: {rows_named(notes)}.")
     _require_stated_count(text, len(rows) - 1)
     return sheet_of(name, rows)
+
+
+def _between_tabs(data: str, width: int) -> list[str]:
+    """Pasted from a spreadsheet, a row has empty cells where BUGS would need NA."""
+    cells = [cell.strip() for cell in data.split("\t")]
+    return cells[:width] if len(cells) >= width and not any(cells[width:]) else []
 
 
 def _is_data(cells: list[str], width: int) -> bool:

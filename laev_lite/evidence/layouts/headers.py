@@ -68,14 +68,21 @@ def stated_roles(columns: Mapping[str, str] | None) -> dict[Role, str]:
 
 
 def columns_named(header: list[Cell], name: str) -> list[int]:
-    exact = [column for column, cell in enumerate(header) if label(cell) == name]
-    return exact or [column for column, cell in enumerate(header) if folded(cell) == folded(name)]
+    """The columns with exactly this name or, failing that, with nearly this name."""
+    for form in (label, folded, key_of):
+        if found := [c for c, cell in enumerate(header) if form(cell) == form(name) != ""]:
+            return found
+    return []
 
 
 def roles_in(header: list[Cell], stated: Mapping[Role, str]) -> dict[Role, list[int]]:
     """The columns that could play each role. More than one leaves the choice to the user."""
     roles = {role: columns_named(header, name) for role, name in stated.items()}
     taken = {column for columns in roles.values() for column in columns}
+    if "#" in (marks := [label(cell)[:1] for cell in header]) and any(
+        map(is_bugs_name, header[: marks.index("#")])
+    ):
+        taken |= set(range(marks.index("#"), len(header)))  # a comment, to BUGS
     meanings = [
         (_meaning(cell), column) for column, cell in enumerate(header) if column not in taken
     ]

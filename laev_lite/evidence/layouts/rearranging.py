@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from itertools import groupby
 
 from ...errors import InputError
 from ..echo import Echo, rows_named
@@ -49,20 +50,30 @@ def _distinct_arms(arms: list[Record]) -> list[Record]:
     return list(distinct.values())
 
 
-def against_baselines(records: list[Record]) -> list[Record]:
+def against_baseline_rows(records: list[Record]) -> list[Record]:
     """Pair each arm with its trial's baseline arm, which is the one that has no effect."""
     contrasts = []
     for arms in by_study(records).values():
         blank = [arm for arm in arms if arm.lacks("effect")]
-        if not blank and arms[0].numbers["effect"] == 0 and arms[0].row == arms[-1].row:
-            blank = arms[:1]
         if len(blank) != 1 or len(arms) == 1:
-            column = next(arm.places["effect"].column for arm in arms if "effect" in arm.places)
             raise InputError(
-                f"{trial_named(arms)} needs one baseline arm, with no '{column}', and other arms "
-                f"that have one. Of its {len(arms)} arms, {len(blank)} have none."
+                f"{trial_named(arms)} needs one baseline arm, with no "
+                f"'{arms[0].places['effect'].column}', and other arms that have one. "
+                f"Of its {len(arms)} arms, {len(blank)} have none."
             )
         contrasts += [_contrast(arm, blank[0]) for arm in arms if arm is not blank[0]]
+    return contrasts
+
+
+def against_first_arms(records: list[Record]) -> list[Record]:
+    """Pair each arm with the first one in its row."""
+    contrasts = []
+    for _, (baseline, *others) in groupby(records, key=lambda record: record.row):
+        if not others:
+            raise InputError(f"{trial_named([baseline])} has only its baseline arm.")
+        if not baseline.lacks("effect") and baseline.numbers["effect"] != 0:
+            raise baseline.places["effect"].error("in a row of contrasts this must be 0 or empty")
+        contrasts += [_contrast(arm, baseline) for arm in others]
     return contrasts
 
 

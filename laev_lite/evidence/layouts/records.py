@@ -53,7 +53,10 @@ def records_of(
 def _without_unusable_time(layout: Layout, rows: list[Row], echo: Echo) -> list[dict[str, int]]:
     """Follow-up is optional, and a column of that name may hold words such as '12 weeks'."""
     column = layout.slots[0].get("time")
-    if column is None or all(looks_numeric(row[column]) for row in rows):
+    if column is None:
+        return layout.slots
+    times = [row[column] for row in rows]
+    if 2 * sum(map(looks_numeric, times)) > len(times) and not any(map(is_missing, times)):
         return layout.slots
     echo.say(f"'{layout.name(column)}' is not used as follow-up: not every row has a number.")
     return [{name: c for name, c in slot.items() if name != "time"} for slot in layout.slots]

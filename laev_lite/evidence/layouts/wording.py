@@ -1,5 +1,7 @@
 """The sentences that say how a table of trials was understood."""
 
+from itertools import takewhile
+
 from ...errors import quoted
 from .layout import Layout
 
@@ -35,6 +37,9 @@ def layout_in_words(layout: Layout) -> list[str]:
         sentences.append("The SE is used only where the SD or the arm size is missing.")
     taken = {layout.arm_count, *(column for columns in used.values() for column in columns)}
     spare = [layout.name(c) for c in range(len(layout.header.cells)) if c not in taken]
+    if layout.study is None:
+        spare = list(takewhile(lambda name: not name.startswith("#"), spare))
+        sentences.append("Trials are named by the text after #, or else numbered.")
     if spare := [f"{name:.40}" for name in spare if name]:
         sentences.append(f"Columns not used: {quoted(spare)}.")
     return sentences

@@ -2,6 +2,7 @@
 
 import io
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,7 +14,8 @@ from ...scales import Floats
 from ...text import natural_order
 from ..files.source import Upload
 
-_INDEX_LINE = re.compile(r'"?(\S.{0,200}?)"?\s++(\d{1,12})\s++(\d{1,12})')
+_INDEX_LINE = re.compile(r"(\S.{0,200}?)[ ,;]++(\d{1,12})[ ,;]++(\d{1,12})[ ,;]*+")
+_CHAIN_LINE = re.compile(r"\d+\s+([-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|nan?|-?inf)", re.I | re.A)
 _INDEX_FILE = re.compile(r"(.*?)(?:index(.*)\.txt|\.ind)", re.IGNORECASE)
 
 
@@ -26,14 +28,22 @@ class Node:
     last: int
 
 
+def _first_line(start: str) -> str:
+    return " ".join(start.replace('"', "").lstrip().partition("\n")[0].split())
+
+
 def is_index(start: str) -> bool:
     """Whether a text begins as a CODA index does: a node's name, then its first and last line."""
-    line = start.lstrip().partition("\n")[0].strip()
-    return bool(re.fullmatch(r'"?[A-Za-z][\w.]*(\[[\d, ]+\])?"?\s+\d+\s+\d+', line[:300]))
+    match = _INDEX_LINE.fullmatch(_first_line(start))
+    return bool(match and re.fullmatch(r"[A-Za-z][\w.]*(\[[\d, ]+\])?", match[1]))
 
 
 def is_chain(start: str) -> bool:
-    return bool(re.match(r"\s*+\d+[^\S\n]+[-+]?[\d.][\d.,eE+-]*[^\S\n]*(\n|$)", start))
+    """Whether a text begins with an iteration and a value, rather than with two codes."""
+    line = _first_line(start)
+    return bool(re.fullmatch(r"\d+([ ;]+-?\d*,|[ ,;]+-?\d*\.?)\d+([eE][-+]?\d+)?", line)) and not (
+        re.fullmatch("1[ ,;]+2|2[ ,;]+3", line)
+    )
 
 
 def files_of_run(path: Path) -> list[Path]:
@@ -46,7 +56,7 @@ def files_of_run(path: Path) -> list[Path]:
             stem, ending = re.escape(index[1]), re.escape(index[2] or "")
             chain = rf"{stem}(?:[-_ ]?chain)?[-_ ]?\d*{ending}\.(?:txt|out)"
             run = [name, *natural_order(n for n in files if re.fullmatch(chain, n, re.IGNORECASE))]
-            if len(run) > 1 and (path == folder or path.name in run):
+            if len(run) > 1 and (path == folder or path.name.lower() in map(str.lower, run)):
                 runs.append(run)
     if len(runs) > 1:
         raise InputError(
@@ -61,7 +71,7 @@ def read_index(upload: Upload) -> list[Node]:
     for number, line in enumerate(upload.text().split("\n"), start=1):
         if not line.strip():
             continue
-        match = _INDEX_LINE.fullmatch(" ".join(line.split()))
+        match = _INDEX_LINE.fullmatch(_first_line(line))
         if not match or not 0 < int(match[2]) <= int(match[3]):
             raise InputError(
                 f"{upload.name}, row {number}: expected a node, then its first and last line, "
@@ -102,21 +112,18 @@ def read_chain(upload: Upload, index: list[Node], wanted: list[Node]) -> Floats:
 
 
 def _two_columns(name: str, text: str) -> tuple[Floats, Floats]:
-    # Nothing else in a chain's file has a comma, so one can only be a decimal mark.
-    content = text.replace("\xa0", " ").replace(",", ".").replace("\0", "?").encode()
-    try:
-        table = pd.read_csv(io.BytesIO(content), sep=r"\s+", header=None, dtype=float, quoting=3)
+    # A spreadsheet may have saved the file again, with its own separator and decimal mark.
+    comma = " " if re.match(r"\d+,", _first_line(text[:600])) else "."
+    for theirs, ours in {",": comma, ";": " ", "\xa0": " ", '"': "", "\0": "?"}.items():
+        text = text.replace(theirs, ours)
+    with suppress(ValueError):
+        table = pd.read_csv(io.BytesIO(text.encode()), sep=r"\s+", header=None, dtype=float)
         if table.shape[1] == 2:
             return table[0].to_numpy(), table[1].to_numpy()
-    except ValueError:
-        pass
     for number, line in enumerate(io.StringIO(text), start=1):
-        if line.strip() and not re.fullmatch(
-            r"\d+\s+([-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?|NA|-?[iI]nf|[nN]a[nN])",
-            line.strip()[:200],
-        ):
+        if line.strip() and not _CHAIN_LINE.fullmatch(line.strip()[:200]):
             raise InputError(
                 f"{name}, row {number}: expected an iteration and a value, "
-                f"but found '{line.strip():.60}'."
+                f"but found '{' '.join(line.split()):.60}'."
             )
     raise InputError(f"{name} is not a CODA chain: each row needs an iteration and a value.")

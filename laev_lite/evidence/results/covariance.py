@@ -23,6 +23,8 @@ def _keys(row: Row) -> list[str]:
 
 def is_matrix_header(row: Row, treatments: set[str]) -> bool:
     """Whether a row names the treatments, of which the reference may be absent."""
+    if any(looks_numeric(cell) and not label(cell).isdigit() for cell in row.cells):
+        return False
     return len(treatments & set(_keys(row)) - {""}) >= max(
         min(2, len(treatments)), len(treatments) - 1, 1
     )

@@ -71,7 +71,7 @@ def parse_draws(
         position_of(scale, ("model", "ratio", "absolute"), "scale")
     echo = Echo()
     run = open_run(source, sheet, echo)
-    selection = select(run.names, parameter, echo)
+    selection = select(run.names, run.text_columns, parameter, echo)
     treatment_names(selection.codes, "The table of draws")
     chains = run.chains(selection.columns, decimal, echo)
     lengths = [chain.shape[1] for chain in chains]

@@ -63,13 +63,10 @@ class Results(Described):
             raise InputError(
                 f"Name the reference with reference=. Read: {quoted(self.treatments)}."
             )
+        if self.scale is None:
+            self._require_known_scale(chosen, str(reference))
         results = self._including(str(reference))
         joint, sentences = results.joint, results.reading.sentences
-        if results.scale is None and chosen.quantity == "risk" and results._could_be_risks():
-            raise InputError(
-                "Every draw lies between 0 and 1, so these may be risks. Say so with "
-                f"scale='absolute', or give scale='model' if they are {chosen.model_scale}s."
-            )
         if results.scale == "absolute":
             row = position_of(reference, results.treatments, "reference")
             joint, own_baseline = _from_absolute(joint.sampled, chosen, row)
@@ -84,23 +81,32 @@ class Results(Described):
             measure=chosen,
             baseline=baseline,
             decision_set=decision_set,
-            notes=self.notes,
+            notes=results.notes,
         )
         assert isinstance(effects, ImportedEffects)
         return replace(effects, reading=replace(self.reading, sentences=sentences))
 
-    def _could_be_risks(self) -> bool:
+    def _require_known_scale(self, measure: Measure, reference: str) -> None:
         draws = self.joint.sampled.draws
-        return bool(draws.min() >= 0 and draws.max() <= 1 and draws.any(axis=1).all())
+        if self.complete or draws.min() < 0:
+            return
+        if draws.max() <= 1 and measure.quantity == "risk" and reference in self.treatments:
+            doubt = "lies between 0 and 1, so these may be risks. Say so with scale='absolute'"
+        elif measure.is_ratio:
+            doubt = "is above 0, so these may be ratios or risks. Give scale='ratio' or 'absolute'"
+        else:
+            return
+        raise InputError(f"Every draw {doubt}, or scale='model' for {measure.model_scale}s.")
 
     def _including(self, reference: str) -> "Results":
-        if self.complete or reference in self.treatments:
+        if self.complete or (reference in self.treatments and self.scale is None):
             return self
-        if self.scale is None and self._could_be_risks() and len(self.treatments) > 1:
-            raise InputError(
-                f"The reference '{reference}' has no draws, and the others may be risks. Choose "
-                f"from {quoted(self.treatments)}, or give scale='model' if they are differences."
+        if reference in self.treatments:
+            caution = (
+                "No imported treatment has an effect of zero. If the effects are against one that "
+                "is not listed, it is missing from the comparison: name it as the reference."
             )
+            return replace(self, notes=(*self.notes, caution))
         if alike := [n for n in self.treatments if spelling_key(n) == spelling_key(reference)]:
             raise InputError(f"Unknown reference '{reference}'. Did you mean '{alike[0]}'?")
         sentence = f"'{reference}' is not in the source, so every effect is taken to be against it."

@@ -46,16 +46,21 @@ def parameters_in(names: Sequence[str]) -> list[str]:
     return list(_families(names))
 
 
-def select(names: Sequence[str], parameter: str | None, echo: Echo) -> Selection:
+def select(
+    names: Sequence[str], not_draws: set[int], parameter: str | None, echo: Echo
+) -> Selection:
     families = _families(names)
     plain = [
         c for c, name in enumerate(names) if not _BOOKKEEPING.fullmatch(name) or name == "X" and c
     ]
+    plain = [column for column in plain if column not in not_draws]
     if parameter is None:
         from_sampler = any(re.search(r"\[[\d, ]+\]$|__$", name) for name in names)
         if "d" not in families and not from_sampler and plain:
             if spare := [name for c, name in enumerate(names) if name and c not in plain]:
                 echo.say(f"Columns not used: {quoted(spare)}.")
+            if unnamed := [c for c, name in enumerate(names) if c and not name and c not in not_draws]:
+                raise InputError(f"Column {unnamed[0] + 1} holds draws, but has no name.")
             return Selection(None, plain, [names[column] for column in plain])
         if "d" not in families and len(families) > 1:
             raise InputError(f"Pick the treatment effects with parameter=: {quoted(families)}.")

@@ -16,7 +16,8 @@ from ...text import counted, natural_order
 from ..echo import Echo
 from ..files.source import MEGABYTE, Source, Upload, load, path_of, require_within
 from . import coda
-from .draw_tables import DrawTable, table_of_file, table_of_frame
+from .draw_tables import DrawTable, table_of_frame, table_of_workbook
+from .draw_text import table_of_text
 
 MAX_RUN_BYTES = 1_000 * MEGABYTE
 MAX_CHAINS = 100
@@ -34,6 +35,10 @@ class CodaRun:
     def names(self) -> list[str]:
         return [node.name for node in self.index]
 
+    @property
+    def text_columns(self) -> set[int]:
+        return set()
+
     def chains(self, columns: list[int], decimal: str | None, echo: Echo) -> list[Floats]:
         wanted = [self.index[column] for column in columns]
         _require_few(sum(node.last - node.first + 1 for node in wanted) * len(self.files))
@@ -48,6 +53,10 @@ class TableRun:
     @property
     def names(self) -> list[str]:
         return self.tables[0].names
+
+    @property
+    def text_columns(self) -> set[int]:
+        return self.tables[0].columns_without_draws()
 
     def chains(self, columns: list[int], decimal: str | None, echo: Echo) -> list[Floats]:
         wanted = [self.names[column] for column in columns]
@@ -96,8 +105,11 @@ def open_run(source: Sources, sheet: str | None, echo: Echo) -> CodaRun | TableR
     ]
     starts = [_start(file) for file in files]
     indexes = [file for file, start in zip(files, starts, strict=True) if coda.is_index(start)]
+    others = [file for file, start in zip(files, starts, strict=True) if not coda.is_chain(start)]
+    if len(others) == 1 < len(files):
+        indexes = indexes or others  # a damaged index, for `read_index` to explain
     name = ", ".join([*(file.name for file in files), *["the DataFrame"] * bool(frames)])
-    if indexes or any(coda.is_chain(start) for start in starts):
+    if indexes or len(others) < len(files):
         if len(indexes) != 1 or len(files) < 2 or frames:
             raise InputError(
                 f"CODA output needs one index file and a file a chain, but was given {name}. "
@@ -105,7 +117,10 @@ def open_run(source: Sources, sheet: str | None, echo: Echo) -> CodaRun | TableR
             )
         chains = [file for file in files if file is not indexes[0]]
         return CodaRun(name, coda.read_index(indexes[0]), chains)
-    tables = [table_of_file(file, sheet, echo) for file in files]
+    tables = [
+        table_of_workbook(file, sheet) if file.is_workbook else table_of_text(file, echo)
+        for file in files
+    ]
     return TableRun(name, [*tables, *map(table_of_frame, frames)])
 
 

@@ -1,0 +1,99 @@
+"""Draws in a text file, which may be large: parsed in bulk, and by cell only to explain a fault."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+import pandas as pd
+
+from ...errors import InputError
+from ...scales import Floats
+from ..echo import Echo, rows_named
+from ..files.cells import as_cell, label
+from ..files.numbers import NumberReader
+from ..files.sheets import MAX_ROWS_ABOVE_HEADER, Row, separator_of, split_rows
+from ..files.source import Upload
+from .draw_header import header_of, is_figures, without_comments
+from .draw_tables import SAMPLE_ROWS, SUMMARY, DrawTable
+
+
+@dataclass(frozen=True)
+class _TextTable(DrawTable):
+    """`body` is the text below the header, which starts at row `first_row`."""
+
+    body: str
+    first_row: int
+    separator: str
+
+    def _rows(self, body: str, first_row: int) -> Iterator[Row]:
+        width = len(self.names)
+        for number, values in split_rows(body, self.separator):
+            row = Row(number + first_row - 1, [as_cell(value) for value in values])
+            if any(row.cells[width:]) and is_figures(row.cells):
+                raise InputError(
+                    f"{self.name}, row {row.number}: there are {len(row.cells)} cells, "
+                    f"but the header has {width}."
+                )
+            if any(row.cells):
+                yield row
+
+    def first_rows(self) -> list[Row]:
+        start = self.body[: self.body.find("\n", 200_000) + 1 or None]
+        return list(islice(self._rows(start, self.first_row), SAMPLE_ROWS))
+
+    def values(self, columns: list[int], decimal: str | None, echo: Echo) -> Floats:
+        cells = (row[column] for row in self.first_rows() for column in columns)
+        reader = NumberReader.for_cells(cells, self.separator, decimal, echo)
+        if (
+            len(reader.marks) == 1
+            and (values := self._at_speed(columns, *reader.marks)) is not None
+        ):
+            return values
+        return self._cell_by_cell(self._rows(self.body, self.first_row), columns, reader, echo)
+
+    def _at_speed(self, columns: list[int], decimal: str) -> Floats | None:
+        """None unless every row is in order, which leaves `_cell_by_cell` to explain."""
+        has_summary = SUMMARY.search(self.body[-20_000:])
+        if has_summary or "\0" in self.body or decimal == self.separator:
+            return None
+        parts = []
+        try:
+            with pd.read_csv(
+                io.BytesIO(self.body.encode()),
+                sep=r"\s+" if self.separator == " " else self.separator,
+                header=None,
+                decimal=decimal,
+                dtype=dict.fromkeys(columns, float),
+                chunksize=max(1, 2_000_000 // len(self.names)),
+                low_memory=False,
+            ) as chunks:
+                for chunk in chunks:
+                    if chunk.iloc[:, len(self.names) :].notna().any(axis=None):
+                        return None
+                    parts.append(chunk.dropna(how="all")[columns].to_numpy().T)
+        except (ValueError, KeyError, IndexError):
+            return None
+        values = np.concatenate(parts, axis=1)
+        return values if (np.abs(values) < 1e100).all() else None
+
+
+def table_of_text(upload: Upload, echo: Echo) -> DrawTable:
+    text = without_comments(upload.text(), upload.name, echo)
+    separator = separator_of(text)
+    start = (
+        Row(number, [as_cell(value) for value in values])
+        for number, values in split_rows(text[:5_000_000], separator)
+    )
+    rows = list(islice((row for row in start if any(row.cells)), MAX_ROWS_ABOVE_HEADER))
+    header = header_of(upload.name, rows)
+    if above := [row.number for row in rows if row.number < header.number]:
+        echo.say(f"Not read in {upload.name}, being above the header: {rows_named(above)}.")
+    names = [label(cell) for cell in header.cells]
+    below = [row for row in rows if row.number > header.number]
+    # R's write.table numbers the rows, with no name above the numbers.
+    if below and all(row[0] == str(n) and row[len(names)] for n, row in enumerate(below, start=1)):
+        names.insert(0, "")
+    body = "".join(text.split("\n", header.number)[header.number :])
+    return _TextTable(upload.name, names, body.count("\n") + 1, body, header.number + 1, separator)

@@ -1,0 +1,122 @@
+"""Where a league table lies in a sheet, and where its treatments are named."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from ...errors import InputError
+from ..files.cells import Cell, is_missing, label
+from ..files.sheets import Row, Sheet
+from ..labels import spelling_key
+
+_NUMBER = (
+    r"[-+]? ?(?:\d{1,3}(?:,\d{3})+\.\d+|\d{1,3}(?:,\d{3})+(?!\d)|\d*[.,]\d+|\d+)(?:e[-+]?\d+)?"
+)
+_MARKS = r"[*†‡§¶#a-z ]*"
+_ENTRY = re.compile(
+    rf"\** ?({_NUMBER}){_MARKS}[(\[] ?(?:95% ?cr?i[:,]? ?)?"
+    rf"({_NUMBER}) ?(?:to|[,;:-]| ) ?({_NUMBER}) ?[)\]]{_MARKS}"
+)
+_TYPESET = str.maketrans("−–—‐·", "----.")
+
+
+@dataclass(frozen=True)
+class Frame:
+    """`rows` and `columns` are by a treatment's position in `names`. `title` is the corner cell."""
+
+    names: list[str]
+    rows: dict[int, Row]
+    columns: dict[int, int]
+    header: int | None = None
+    title: str = ""
+
+
+def printed_figures(cell: Cell) -> tuple[str, ...] | None:
+    """The three figures of a cell such as '0.75 (0.60, 0.94)'."""
+    if not isinstance(cell, str) or not 6 < len(cell) < 120:
+        return None
+    # Superscripts mark footnotes, and would otherwise become digits.
+    text = unicodedata.normalize("NFKC", re.sub("[⁰¹²³⁴-⁹]", "", cell)).translate(_TYPESET)
+    match = _ENTRY.fullmatch(text.lower())
+    return tuple(part.replace(" ", "") for part in match.groups()) if match else None
+
+
+def _name(cell: Cell) -> str:
+    return "" if printed_figures(cell) or (is_missing(cell) and cell != "NA") else label(cell)
+
+
+def with_headers(sheet: Sheet, with_entries: list[int]) -> Frame | None:
+    """Names above the columns and beside the rows, matched by label."""
+    first, last = with_entries[0], with_entries[-1]
+    for start in range(first - 1, max(first - 4, -1), -1):
+        header, below = sheet.rows[start], sheet.rows[start + 1 : last + 2]
+        above = {spelling_key(_name(cell)): c for c, cell in enumerate(header.cells) if _name(cell)}
+        for side in range(max(len(row.cells) for row in below)) if len(above) > 1 else ():
+            if any(printed_figures(row[side]) for row in below):
+                continue
+            rows = [
+                row
+                for row in below
+                if _name(row[side])
+                and (
+                    spelling_key(label(row[side])) in above or any(map(printed_figures, row.cells))
+                )
+            ]
+            beside = [spelling_key(label(row[side])) for row in rows]
+            if (
+                len(rows) > 1
+                and sum(above.get(key, side) != side for key in beside) >= len(rows) - 1
+            ):
+                return _matched(header, rows, side)
+    return None
+
+
+def _matched(header: Row, rows: list[Row], side: int) -> Frame:
+    """A staircase leaves out the empty first row and last column, or the other way round."""
+    names = [label(row[side]) for row in rows]
+    by_key = {spelling_key(name): name for name in names}
+    columns: dict[str, int] = {}
+    for column, cell in enumerate(header.cells):
+        name = by_key.get(spelling_key(label(cell)), _name(cell))
+        is_used = name in names or any(printed_figures(row[column]) for row in rows)
+        if name and column != side and is_used:
+            if name in columns:
+                raise InputError(f"Row {header.number} of the league table names '{name}' twice.")
+            if name not in names:
+                names.insert(len(names) if columns else 0, name)
+            columns[name] = column
+    frame_rows = {names.index(label(row[side])): row for row in rows}
+    frame_columns = {names.index(name): column for name, column in columns.items()}
+    # R labels the rows and columns V1, V2 or 1, 2, and keeps the names on the diagonal.
+    diagonal = [_name(row[frame_columns[n]]) for n, row in frame_rows.items() if n in frame_columns]
+    if len(set(diagonal) - {""}) == len(names):
+        names = diagonal
+    return Frame(names, frame_rows, frame_columns, header.number, label(header[side]))
+
+
+def with_diagonal(sheet: Sheet, with_entries: list[int]) -> Frame:
+    """Names on the diagonal, as journals print them: the run of names that frames most entries."""
+    runs: dict[int, list[int]] = {}
+    for n in range(max(with_entries[0] - 1, 0), min(with_entries[-1] + 2, len(sheet.rows))):
+        for column, cell in enumerate(sheet.rows[n].cells):
+            if _name(cell):
+                runs.setdefault(column - n, []).append(n)
+
+    def entries_inside(offset: int) -> int:
+        run = runs[offset]
+        is_whole = run[-1] - run[0] + 1 == len(run) >= max(2, len(with_entries))
+        cells = (sheet.rows[n][m + offset] for n in run for m in run) if is_whole else ()
+        return sum(bool(printed_figures(cell)) for cell in cells)
+
+    offset = max(runs, key=entries_inside, default=None)
+    if offset is None or not entries_inside(offset):
+        raise InputError(
+            f"Cannot find the treatments' names in {sheet.name}. Put them on the diagonal of a "
+            "square table, or both above its columns and beside its rows."
+        )
+    run = runs[offset]
+    return Frame(
+        [label(sheet.rows[n][n + offset]) for n in run],
+        dict(enumerate(sheet.rows[n] for n in run)),
+        dict(enumerate(n + offset for n in run)),
+    )
