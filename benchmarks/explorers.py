@@ -1,0 +1,124 @@
+"""Every explorer in JupyterLab in Chromium, from a key press to the new picture.
+
+The peer is `interact` with inline matplotlib, drawing the same figure from the same functions.
+python -m benchmarks.explorers [PART OF A NAME]
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+from statistics import median
+
+import nbformat
+from IPython.display import HTML, display
+from ipywidgets import interactive
+
+from laev_lite.display.style import tidy
+from laev_lite.text import as_html
+from scripts.find_explorers import explorer_makers
+from scripts.live_jupyter import lab_command, notebook_in_lab
+
+MOVES = 5
+CONTROLS = ".jp-OutputArea :is(.noUi-handle, select, input[type=checkbox])"
+STOPWATCH = """() => {
+    window.lap = new Promise(resolve => {
+        let started;
+        for (const kind of ['keydown', 'click', 'change'])
+            document.addEventListener(kind, () => started ??= performance.now(), true);
+        document.addEventListener('load', () => {
+            if (started) requestAnimationFrame(() => resolve(performance.now() - started));
+        }, true);
+        setTimeout(() => resolve(null), 5000);
+    });
+}"""
+
+
+def with_interact(explorer):
+    """The same controls and figure, the usual way."""
+    from matplotlib import pyplot
+
+    def redraw(**_):
+        figure = pyplot.figure(figsize=explorer.size, layout="constrained")
+        axes = explorer.make_backdrop(figure, **explorer.arguments_of(explorer.make_backdrop))
+        for ax in figure.axes:
+            tidy(ax)
+        readout = explorer.draw(axes, **explorer.arguments_of(explorer.draw))
+        pyplot.show()
+        display(HTML(as_html(readout)))
+
+    for control in explorer.controls.values():
+        control.unobserve(explorer._redraw, "value")
+    return interactive(redraw, **explorer.controls)
+
+
+def show(page, expression):
+    source = f"from benchmarks.explorers import *\n{expression}"
+    page.evaluate(
+        """source => {
+            const notebook = jupyterapp.shell.currentWidget.content;
+            notebook.widgets[0].model.sharedModel.setSource(source);
+            notebook.activeCellIndex = 0;
+        }""",
+        source,
+    )
+    lab_command(page, "notebook:run-cell")
+    page.locator(".jp-OutputArea img").wait_for()
+    page.wait_for_timeout(700)
+
+
+def laps(page, control):
+    """Milliseconds for each move that changed the picture. No slider position is used twice."""
+    kind = control.evaluate("element => element.tagName")
+    if kind == "DIV":
+        low, now, high = (
+            float(control.get_attribute(f"aria-value{x}")) for x in ("min", "now", "max")
+        )
+        key = "ArrowRight" if high - now >= now - low else "ArrowLeft"
+    times = []
+    for _ in range(MOVES):
+        page.evaluate(STOPWATCH)
+        if kind == "DIV":
+            control.press(key)
+        elif kind == "SELECT":
+            control.select_option(index=control.evaluate("e => (e.selectedIndex + 1) % e.length"))
+        else:
+            control.click()
+        times.append(page.evaluate("lap"))
+        page.wait_for_timeout(60)
+    return [lap for lap in times if lap]
+
+
+def measure(page, name):
+    """Ours and the peer on the first slider, and the median of our slowest control."""
+    show(page, f"explorer_makers()[{name!r}]()")
+    controls = page.locator(CONTROLS).all()
+    sliders = [n for n, each in enumerate(controls) if each.get_attribute("role") == "slider"]
+    first = (sliders or [0])[0]
+    ours = laps(page, controls[first])
+    others = [laps(page, each) for n, each in enumerate(controls) if n != first]
+    show(page, f"with_interact(explorer_makers()[{name!r}]())")
+    theirs = laps(page, page.locator(CONTROLS).nth(first))
+    return median(ours), median(theirs), max(median(each) for each in [ours, *others] if each)
+
+
+if __name__ == "__main__":
+    names = [name for name in explorer_makers() if all(part in name for part in sys.argv[1:])]
+    print("| Explorer | Ours (ms) | `interact` (ms) | Speed-up | Our slowest control (ms) |")
+    print("|---|---|---|---|---|")
+    ratios = []
+    with tempfile.TemporaryDirectory() as folder:
+        on_path = f"import sys; sys.path.insert(0, {str(Path(__file__).parents[1])!r})"
+        notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(on_path)])
+        notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+        nbformat.write(notebook, path := Path(folder, "explorers.ipynb"))
+        with notebook_in_lab(path) as page:
+            for name in names:
+                ours, theirs, slowest = measure(page, name)
+                ratios.append(theirs / ours)
+                lesson, *_, explorer = name.removesuffix("_explorer").split(".")
+                print(
+                    f"| {lesson}: {explorer} | {ours:.0f} | {theirs:.0f} | {ratios[-1]:.1f}x "
+                    f"| {slowest:.0f} |".replace("_", " "),
+                    flush=True,
+                )
+    print(f"\nMedian speed-up over {len(ratios)} explorers: {median(ratios):.1f}x")
