@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import special
 
 from ...errors import position_of, quoted
-from ...text import Block, Described
+from ...text import Block, Described, with_same_decimals
 from ..sampling import ConvergenceError
 from .fitting import Fit, fit
 from .model import Model
@@ -36,10 +36,11 @@ class Consistency(Described):
             if self.flagged
             else f"No item checked is in conflict with the rest (p < {CONFLICT_LEVEL})."
         )
-        p_values = self.table["p_value"].map(_p_in_words)
+        p_values = self.table["p_value"].map(p_in_words)
+        compared = with_decimals_by_row(self.table[["observed", "predicted"]])
         return [
             verdict,
-            self.table.assign(p_value=p_values),
+            self.table.assign(p_value=p_values, **compared),
             "An item that fits has a deviance near its number of points. Each item is predicted "
             "from all the others; the p-values are two-sided, and make no allowance for their "
             "number.",
@@ -47,7 +48,13 @@ class Consistency(Described):
         ]
 
 
-def _p_in_words(p_value: float) -> str:
+def with_decimals_by_row(table: pd.DataFrame) -> pd.DataFrame:
+    """As text. Each row is in units of its own: one may be a prevalence, and the next a cost."""
+    rows = [with_same_decimals(table.iloc[[row]]) for row in range(len(table))]
+    return pd.concat(rows) if rows else table
+
+
+def p_in_words(p_value: float) -> str:
     return "" if math.isnan(p_value) else "<0.001" if p_value < 0.001 else f"{p_value:.3f}"
 
 

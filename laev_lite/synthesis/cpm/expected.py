@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
+import numpy as np
+
 from ...scales import Link
 from .quantities import Scope
 
@@ -36,7 +38,7 @@ class ExpectedGroups:
 
     def shifted(self, mean: Any, sd: Any, scope: Scope, role: str) -> Self:
         level = self.link.forward(self.treated) + mean
-        if not (isinstance(sd, int | float) and sd == 0):
+        if np.ndim(sd) or sd != 0:
             level = level + self.draw_noise(scope, role, level, sd)
         return replace(self, treated=self.link.inverse(level))
 

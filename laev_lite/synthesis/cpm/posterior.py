@@ -16,7 +16,7 @@ from ...scales import Floats
 from ...text import Block, Described, counted
 from ..sampling.convergence import EFFECTIVE_DRAWS
 from .closed_form import is_linear
-from .consistency import Consistency, check_consistency, deviances
+from .consistency import Consistency, check_consistency, deviances, with_decimals_by_row
 from .evidence import Evidence
 from .fitting import Fit, finite_draws, fit
 from .model import Model
@@ -168,6 +168,6 @@ class Posterior(Described):
         items = counted(len(self._fit.model.items), "item")
         return [
             f"Joint posterior from {items} of evidence, {route}. 95% credible intervals:",
-            self.summary,
+            with_decimals_by_row(self.summary),
             *self.notes,
         ]

@@ -28,6 +28,7 @@ class Limits:
         return (values >= self.lowest) & (values <= self.highest)
 
 
+_ROUNDING = 1e-12
 _LARGEST = float(np.finfo(float).max)
 FINITE = Limits(-_LARGEST, _LARGEST, "be a finite number")
 PROBABILITY = Limits(0.0, 1.0, "lie between 0 and 1")
@@ -81,16 +82,20 @@ class Scope:
         values = self.evaluate(quantity, role)
         if limits is FINITE and not self.strict:
             return values
-        allowed = limits.allow(values)
-        if np.all(allowed):
-            return values
-        if self.strict:
-            wrong = np.asarray(values)[~np.asarray(allowed)][0]
+        values = np.asarray(values)
+        if limits.lowest <= values.min() and values.max() <= limits.highest:
+            return values[()]
+        # Shares that sum to 1 can pass it by a rounding error.
+        nearest = np.clip(values, limits.lowest, limits.highest)
+        slack = _ROUNDING if limits is PROBABILITY else 0.0
+        allowed = (values == nearest) | (np.abs(values - nearest) <= slack)
+        if self.strict and not allowed.all():
+            wrong = values[~allowed][0]
             raise InputError(
                 f"{self.owner}: the {role} must {limits.wording}, but the priors let it be "
                 f"{wrong:.3g}. Change the priors or the function."
             )
-        return np.where(allowed, values, np.nan)
+        return np.where(allowed, nearest, np.nan)
 
     def evaluate(self, quantity: Quantity, role: str) -> Any:
         if isinstance(quantity, str):

@@ -1,0 +1,74 @@
+"""Deviance and leave-one-out p-values against exact predictive distributions."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from laev_lite.synthesis import cpm
+from laev_lite.synthesis.cpm import consistency
+from laev_lite.synthesis.priors import Beta, Gamma, Normal
+from laev_lite.synthesis.sampling import ConvergenceError
+
+ESTIMATES = [cpm.Estimate(0.0, 0.3), cpm.Estimate(0.2, 0.3), cpm.Estimate(1.2, 0.4, name="Odd")]
+
+
+def two_sided_mid_p(predictive, count):
+    below = predictive.cdf(count) - predictive.pmf(count) / 2
+    return 2 * min(below, 1 - below)
+
+
+def test_normal_estimates():
+    posterior = cpm.synthesise({"x": Normal(0, 1e4)}, ESTIMATES)
+    check = posterior.consistency()
+    odd = check.table.loc["Odd"]
+    assert odd["predicted"] == pytest.approx(0.1, abs=0.01)
+    assert odd["p_value"] == pytest.approx(2 * stats.norm.sf(1.1 / 0.205**0.5), rel=0.03)
+    mean, sd = posterior.mean["x"], posterior.sd["x"]
+    assert odd["deviance"] == pytest.approx(((1.2 - mean) ** 2 + sd**2) / 0.16, rel=1e-4)
+    assert check.flagged == ["Odd"]
+    assert "In conflict with the rest (p < 0.05): 'Odd'" in repr(check)
+
+
+def test_a_proportion_against_the_beta_binomial():
+    items = [cpm.Proportion(20, 100), cpm.Proportion(11, 30, name="New")]
+    row = cpm.synthesise({"p": Beta(1, 1)}, items).consistency("New").table.loc["New"]
+    assert row["p_value"] == pytest.approx(
+        two_sided_mid_p(stats.betabinom(30, 21, 81), 11), rel=0.1
+    )
+    saturated = stats.binom.logpmf(11, 30, 11 / 30)
+    deviance = stats.beta(32, 100).expect(lambda p: 2 * (saturated - stats.binom.logpmf(11, 30, p)))
+    assert row["deviance"] == pytest.approx(deviance, rel=0.05)
+
+
+def test_a_rate_with_no_events_against_the_negative_binomial():
+    items = [cpm.Rate(30, 100), cpm.Rate(0, 10, name="New")]
+    row = cpm.synthesise({"rate": Gamma(1, 1)}, items).consistency("New").table.loc["New"]
+    assert row["p_value"] == pytest.approx(
+        two_sided_mid_p(stats.nbinom(31, 101 / 111), 0), rel=0.05
+    )
+
+
+def test_a_trial_with_its_own_baseline_is_judged_on_its_effect():
+    items = [cpm.Estimate(0, 0.1), cpm.Prospective((560, 1000), (500, 1000), name="Trial")]
+    row = cpm.synthesise({"log_or": Normal(0, 10)}, items).consistency("Trial").table.loc["Trial"]
+    z = np.log(560 / 440) / (0.1**2 + 1 / 560 + 1 / 440 + 2 / 500) ** 0.5
+    assert row["p_value"] == pytest.approx(2 * stats.norm.sf(z), rel=0.12)
+
+
+def test_two_predictable_arms_are_judged_jointly():
+    # Either arm alone is unsurprising, as the shared level is vague; their difference is not.
+    trial = cpm.Prospective((560, 1000), (500, 1000), of=("p", "p"), name="Trial")
+    row = cpm.synthesise({"p": Beta(1, 1)}, [trial]).consistency().table.loc["Trial"]
+    score = stats.norm.isf(two_sided_mid_p(stats.betabinom(1000, 501, 501), 560) / 2)
+    assert row["p_value"] == pytest.approx(stats.chi2(2).sf(score**2), rel=0.2)
+
+
+def test_a_refit_that_fails_is_reported_and_not_passed(monkeypatch):
+    def fail(*_):
+        raise ConvergenceError
+
+    posterior = cpm.synthesise({"x": Normal(0, 1)}, ESTIMATES)
+    monkeypatch.setattr(consistency, "fit", fail)
+    check = posterior.consistency("Odd")
+    assert check.table["p_value"].isna().all()
+    assert "Not checked" in repr(check)
