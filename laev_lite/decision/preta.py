@@ -6,7 +6,7 @@ import pandas as pd
 from ..baseline import baseline_draws, natural_limits
 from ..contrast import Contrast, summarise
 from ..effects import Effects, require_effects
-from ..errors import InputError
+from ..errors import InputError, finite_number
 from .mcid import Mcid, as_mcid
 
 
@@ -29,7 +29,8 @@ def against_average(
     table["preta"] = [each.probability(step) for each in deviations]
     if average_risk is not None:
         link = effects.measure.link
-        start = link.forward(baseline_draws(average_risk, effects.measure, size=1, seed=1)[0])
+        level = finite_number(average_risk, "average_risk")
+        start = link.forward(baseline_draws(level, effects.measure, size=1, seed=1)[0])
         outcomes = link.inverse(start + table[["mean", "lower", "upper"]].to_numpy())
         absolute = ["absolute", "absolute_lower", "absolute_upper"]
         table[absolute] = np.clip(outcomes, *natural_limits(effects.measure))
@@ -43,4 +44,6 @@ def _step_on_model_scale(margin: Mcid, effects: Effects) -> float:
             f"PreTA is defined on the model's scale ({effects.measure.model_scale}), "
             f"so its margin cannot be given as {mcid}."
         )
+    if effects.measure.code == "RD" and mcid.step > 1:
+        raise InputError(f"A margin of {mcid.step:g} is too large for a risk. Write 5% as 0.05.")
     return mcid.step

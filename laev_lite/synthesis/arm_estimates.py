@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
 
 from ..errors import InputError, quoted
 from ..evidence.trials import Trials
@@ -11,6 +10,8 @@ from ..scales import Floats, Measure, measure_named
 
 _MEASURES_FOR = {"binary": ("OR", "RR", "RD", "HR"), "rate": ("IRR",), "continuous": ("MD", "SMD")}
 _CONTINUITY_CORRECTION = 0.5
+# In place of zero, so that every arm has a finite weight.
+_NEGLIGIBLE_VARIANCE = 1e-14
 
 
 @dataclass(frozen=True)
@@ -68,20 +69,32 @@ def arm_estimates(trials: Trials, measure: Measure) -> ArmEstimates:
 def _binary(trials: Trials, measure: Measure) -> tuple[Floats, Floats]:
     added = _CONTINUITY_CORRECTION * needs_correction(trials)
     events, n = trials.column("events"), trials.column("n")
+    if measure.code == "RR":
+        return np.log((events + added) / (n + added)), _log_risk_variance(trials, added)
     total = n + 2 * added
     risk = (events + added) / total
     risk_variance = risk * (1 - risk) / total
     if measure.code == "RD":
         return events / n, risk_variance
-    slope = {"OR": risk * (1 - risk), "RR": risk, "HR": -(1 - risk) * np.log1p(-risk)}
+    slope = {"OR": risk * (1 - risk), "HR": -(1 - risk) * np.log1p(-risk)}
     value = measure.link.forward(risk)
     if measure.code == "HR" and "time" in trials.arms:
         value = value - np.log(trials.column("time"))
     return value, risk_variance / slope[measure.code] ** 2
 
 
+def _log_risk_variance(trials: Trials, added: Floats) -> Floats:
+    """For a risk ratio netmeta corrects only the events, which leaves a full arm no variance."""
+    events, n = trials.column("events"), trials.column("n")
+    full = events == n
+    # Two such arms in one trial would make their contrast certain, so they keep their own counts.
+    among_full = full & (np.bincount(trials.study_index, full) > 1)[trials.study_index]
+    variance = 1 / (events + added * ~among_full) - 1 / (n + added)
+    return np.maximum(variance, _NEGLIGIBLE_VARIANCE)
+
+
 def _standardised(trials: Trials) -> tuple[Floats, Floats, Floats]:
-    """Hedges' g, on the SD pooled over all of a trial's arms."""
+    """Cohen's d, on the SD pooled over all of a trial's arms, as netmeta's `pairwise` has it."""
     if "n" not in trials.arms or trials.arms["n"].isna().any():
         raise InputError("The SMD needs every arm's size, in the column n.")
     mean, sd, n = (trials.column(name) for name in ("mean", "sd", "n"))
@@ -95,7 +108,6 @@ def _standardised(trials: Trials) -> tuple[Floats, Floats, Floats]:
             f"Too few patients for an SMD in {quoted({*trials.arms['study'][df < 2]})}."
         )
     pooled_sd = np.sqrt(trial_sum((n - 1) * sd**2) / df)
-    shrinkage = np.exp(special.gammaln(df / 2) - special.gammaln((df - 1) / 2)) / np.sqrt(df / 2)
-    value = shrinkage * (mean - trial_sum(n * mean) / trial_sum(n)) / pooled_sd
+    value = (mean - trial_sum(n * mean) / trial_sum(n)) / pooled_sd
     # The pooled SD is itself estimated, and its error moves all of a trial's arms together.
     return value, 1 / n, value / np.sqrt(2 * trial_sum(n))

@@ -12,7 +12,7 @@ from .independent_rows import IndependentRows
 
 def average_risk(trials: Trials) -> float:
     """Pool the log odds of every arm in the network, with random effects (DerSimonian-Laird)."""
-    if trials.outcome != "binary":
+    if isinstance(trials, Trials) and trials.outcome != "binary":
         raise InputError(f"An average risk needs binary arms, not {trials.outcome} data.")
     arms = arm_estimates(trials, measure_for(trials, "OR"))
     intercept = np.ones((len(arms.value), 1))

@@ -92,6 +92,8 @@ def frequentist_nma(
             f"A continuity correction of 0.5 was used in {counted(corrected, 'trial')} "
             "with a zero or full arm."
         )
+    if scale.code == "RR" and trials.outcome == "binary":
+        notes.extend(_full_arm_caution(trials))
     rows = independent_rows(trials, arm_estimates(trials, scale))
     if tau is not None:
         tau_method = "assumed"
@@ -113,6 +115,15 @@ def frequentist_nma(
         df=rows.df,
         tau_method=tau_method,
     )
+
+
+def _full_arm_caution(trials: Trials) -> list[str]:
+    studies = trials.arms["study"][trials.column("events") == trials.column("n")].unique()
+    caution = (
+        f"Everyone in an arm had the event in {quoted(studies)}. A risk ratio treats such an arm "
+        "as all but certain, however small it is; compare with measure='OR'."
+    )
+    return [caution] if len(studies) else []
 
 
 def _without_double_zeros(trials: Trials, measure: Measure, notes: list[str]) -> Trials:
