@@ -16,6 +16,8 @@ from .scales import Floats
 
 SIMULATED_DRAWS = 100_000
 _NUMBERS_IN_CACHE = 100_000
+# NumPy copies shorter rows through a buffer, which doubles the cost of comparing them.
+SHORTEST_BLOCK = 8192
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +50,7 @@ class SampledJoint:
     def blocks(self) -> Iterator[Floats]:
         """The draws in slices that fit the processor's cache, so pairwise work stays there."""
         treatments, total = self.draws.shape
-        width = max(1024, _NUMBERS_IN_CACHE // treatments)
+        width = max(SHORTEST_BLOCK, _NUMBERS_IN_CACHE // treatments)
         for start in range(0, total, width):
             yield np.ascontiguousarray(self.draws[:, start : start + width])
 

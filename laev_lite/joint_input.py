@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from .errors import InputError, finite_number, quoted
-from .joint import NormalJoint, SampledJoint
+from .joint import SHORTEST_BLOCK, NormalJoint, SampledJoint
 from .scales import Floats
 
 MAX_TREATMENTS = 500
@@ -97,8 +97,14 @@ def sampled_joint(
     given = treatment_names(frame.columns, "The table of draws")
     names = given if reference in given else (reference, *given)
     draws = np.zeros((len(names), len(frame)))
-    for row, name, (_, column) in zip(draws[-len(given) :], given, frame.items(), strict=False):
-        row[:] = pd.to_numeric(column, errors="coerce").to_numpy(dtype=float, na_value=np.nan)
+    rows = draws[len(names) - len(given) :]
+    is_numeric = all(dtype.kind in "iuf" for dtype in frame.dtypes)
+    numbers = frame if is_numeric else frame.apply(pd.to_numeric, errors="coerce")
+    # In blocks, which need no second copy of the draws and transpose within the cache.
+    for start in range(0, len(frame), SHORTEST_BLOCK):
+        block = slice(start, start + SHORTEST_BLOCK)
+        rows[:, block] = numbers.iloc[block].to_numpy(dtype=float, na_value=np.nan).T
+    for row, name, (_, column) in zip(rows, given, frame.items(), strict=True):
         if not np.isfinite(row).all():
             first = int(np.isfinite(row).argmin())
             raise InputError(
