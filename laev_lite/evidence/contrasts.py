@@ -73,6 +73,8 @@ def _against_one_arm(where: str, rows: list[_Contrast], baseline: str) -> list[A
         else (row.treatment2, -row.effect, row.se**2 - shared_variance)
         for row in rows
     ]
+    if len(set(others)) < len(others):
+        raise InputError(f"{where} lists the same contrast twice.")
     return [(baseline, 0.0, shared_variance), *others]
 
 
@@ -92,6 +94,11 @@ def _baseline_variance(where: str, rows: list[_Contrast], baseline: str) -> floa
             f"{where} has several contrasts that share the arm '{baseline}', so they are "
             "correlated. Give that arm's SE (as se_baseline_arm, or in gemtc's layout on its own "
             "row), its variance (V[] in BUGS), the arm sizes (n1 and n2) or every pair."
+        )
+    if len({row.n2 if row.treatment2 == baseline else row.n1 for row in rows}) > 1:
+        raise InputError(
+            f"{where}: the size of the arm '{baseline}' differs between its rows. "
+            "Give a shared arm its whole size, and separate trials their own names."
         )
     return float(np.mean(shares))
 

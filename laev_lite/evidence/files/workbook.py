@@ -8,6 +8,7 @@ from ...errors import InputError, position_of
 from .source import MEGABYTE, Upload, require_within
 
 MAX_UNPACKED_BYTES = 30 * MEGABYTE
+_LAST_ROW_IN_EXCEL = 1_048_576
 
 Rows = list[tuple[int, tuple[object, ...]]]
 
@@ -61,8 +62,10 @@ def _rows(upload: Upload, tab: str | None, max_cells: int) -> dict[str, Rows]:
         rows = tabs[sheet.title] = []
         for number, values in enumerate(sheet.iter_rows(values_only=True), start=1):
             cells += len(values) or 1
-            if cells > max_cells:
-                raise InputError(f"{upload.name} spans more than the limit of {max_cells:,} cells.")
+            if cells > max_cells or number > _LAST_ROW_IN_EXCEL:
+                raise InputError(
+                    f"{upload.name} spans too many rows or cells; the limit is {max_cells:,} cells."
+                )
             if values.count(None) < len(values):
                 rows.append((number, values))
     return tabs

@@ -92,8 +92,11 @@ def table_of_text(upload: Upload, echo: Echo) -> DrawTable:
         echo.say(f"Not read in {upload.name}, being above the header: {rows_named(above)}.")
     names = [label(cell) for cell in header.cells]
     below = [row for row in rows if row.number > header.number]
-    # R's write.table numbers the rows, with no name above the numbers.
-    if below and all(row[0] == str(n) and row[len(names)] for n, row in enumerate(below, start=1)):
+    # R and pandas may number the rows, with no name above the numbers.
+    if any(
+        below and all(row[0] == str(n) and row[len(names)] for n, row in enumerate(below, start))
+        for start in (0, 1)
+    ):
         names.insert(0, "")
     body = "".join(text.split("\n", header.number)[header.number :])
     return _TextTable(upload.name, names, body.count("\n") + 1, body, header.number + 1, separator)

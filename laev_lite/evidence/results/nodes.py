@@ -59,7 +59,9 @@ def select(
         if "d" not in families and not from_sampler and plain:
             if spare := [name for c, name in enumerate(names) if name and c not in plain]:
                 echo.say(f"Columns not used: {quoted(spare)}.")
-            if unnamed := [c for c, name in enumerate(names) if c and not name and c not in not_draws]:
+            if unnamed := [
+                c for c, name in enumerate(names) if c and not name and c not in not_draws
+            ]:
                 raise InputError(f"Column {unnamed[0] + 1} holds draws, but has no name.")
             return Selection(None, plain, [names[column] for column in plain])
         if "d" not in families and len(families) > 1:
