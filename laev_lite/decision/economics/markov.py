@@ -148,7 +148,7 @@ def _times(cycles: int, cycle_length: float) -> Floats:
         raise InputError(f"cycles must be a whole number from 1 to {MAX_CYCLES:,}, not {cycles}.")
     if finite_number(cycle_length, "cycle_length") <= 0:
         raise InputError(f"cycle_length must be above 0 years, not {cycle_length}.")
-    return np.arange(int(cycles) + 1) * float(cycle_length)
+    return np.linspace(0, cycles * cycle_length, int(cycles) + 1)
 
 
 def _weights(times: Floats, rate: float, early: float) -> Floats:
