@@ -1,6 +1,7 @@
 """Both stages at once, for three treatments and the reference."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -19,7 +20,7 @@ from .marks import MARKER, THRESHOLD, rule_keys
 
 _REFERENCE = "Usual care"
 _NAMES = ["A", "B", "C", _REFERENCE]
-_FILLED = {"markerfacecolor": None, "markersize": 6.5}
+_FILLED: dict[str, Any] = {"markerfacecolor": None, "markersize": 6.5}
 _OFFSET = {"EV": -0.17, "LaEV": 0.17}
 
 

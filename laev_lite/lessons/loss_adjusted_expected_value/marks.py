@@ -13,13 +13,11 @@ LOSS = RULE_COLOUR["LaEV"]
 HATCHED: dict[str, Any] = {"facecolor": "none", "hatch": "////"}
 THRESHOLD: dict[str, Any] = {"color": INK, "linestyle": "--", "linewidth": 1.2}
 MARKER: dict[str, dict[str, Any]] = {
-    rule: {"color": RULE_COLOUR[rule], "marker": RULE_MARKER[rule], "linestyle": "", **look}
-    for rule, look in {
-        "EV": {"markersize": 5.5},
-        # Hollow and larger, so that EV shows through where the two coincide.
-        "LaEV": {"markersize": 7.5, "markerfacecolor": "none", "markeredgewidth": 1.4},
-    }.items()
+    rule: {"color": RULE_COLOUR[rule], "marker": RULE_MARKER[rule], "linestyle": ""}
+    for rule in ("EV", "LaEV")
 }
+# Hollow and larger, so that EV shows through where the two coincide.
+MARKER["LaEV"] |= {"markersize": 7.5, "markerfacecolor": "none", "markeredgewidth": 1.4}
 
 
 def rule_keys() -> dict[str, Artist]:
