@@ -32,7 +32,7 @@ class Network:
 
 
 def networks(folder: Path) -> Iterator[Network]:
-    """Each network in turn, without the few arms that have an empty cell, or n or SD not above 0."""
+    """Each network in turn, without the few arms with an empty cell, or n or SD not above 0."""
     for row in pd.read_csv(folder / "index.csv").itertuples():
         arms = read_arms(folder, row.id)
         sound = arms.notna().all(axis=1) & (arms.filter(["n", "sd"]) > 0).all(axis=1)
