@@ -149,7 +149,7 @@ def _scorer(metric: Metric) -> Callable[[list[Cell], int], list[Any]]:
     """Any kind of metric as a function of the cells and a seed."""
     if isinstance(metric, str):
         position_of(metric, list(NAMED_METRICS), "metric")
-        metric = NAMED_METRICS[metric]
+        return _scorer(NAMED_METRICS[metric])
     parameters = inspect.signature(metric).parameters.values() if callable(metric) else ()
     needed = sum(each.default is each.empty for each in parameters)
     if needed == 2:

@@ -33,7 +33,7 @@ def test_illustration_4(metric, failing, tied):
     assert result.valid == (failing == 0)
     assert result.simulated == (metric == "p_best")
     if result.simulated:
-        # With SD 1 a treatment is best in about one draw in 10,000: too rarely to order them.
+        # With SD 1 a treatment is best in about 2 draws in 10,000: too rarely to order them.
         at_sd_1 = result.steps.query("change == 'higher mean' and sd == 1")
         assert set(at_sd_1["outcome"]) == {"unresolved"}
 
