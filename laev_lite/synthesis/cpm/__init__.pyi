@@ -14,7 +14,7 @@ from .evidence import Evidence as Evidence
 from .parameters import Dirichlet as Dirichlet
 from .parameters import Exchangeable as Exchangeable
 from .posterior import Posterior as Posterior
-from .posterior import synthesise as synthesise
 from .studies import CaseControl as CaseControl
 from .studies import CrossSectional as CrossSectional
 from .studies import Prospective as Prospective
+from .synthesis import synthesise as synthesise

@@ -2,20 +2,18 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from ...errors import position_of, quoted
 from ...text import Block, Described, with_same_decimals
 from ..sampling import ConvergenceError
 from .fitting import Fit, fit
-from .model import Model
+from .prediction import p_in_words, predict
 
 CONFLICT_LEVEL = 0.05
-_SMALLEST_TAIL = 1e-300
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -54,10 +52,6 @@ def with_decimals_by_row(table: pd.DataFrame) -> pd.DataFrame:
     return pd.concat(rows) if rows else table
 
 
-def p_in_words(p_value: float) -> str:
-    return "" if math.isnan(p_value) else "<0.001" if p_value < 0.001 else f"{p_value:.3f}"
-
-
 def deviances(full: Fit) -> pd.DataFrame:
     """Each fitted item's number of data points and posterior mean residual deviance."""
     with np.errstate(all="ignore"):
@@ -69,31 +63,6 @@ def deviances(full: Fit) -> pd.DataFrame:
     return table.astype({"points": int, "deviance": float})
 
 
-def _predict(
-    model: Model, name: str, points: int, effective_draws: float, seed: int
-) -> tuple[float, float, float]:
-    """The last observation, its prediction, and the item's p-value.
-
-    Each observation is predicted from the other items and the item's earlier observations. The
-    normal scores of such predictions are independent, so their squares sum to a chi-square.
-    """
-    scores = []
-    for position in range(model.items[name].unpredictable, points):
-        rest = fit(model.keeping(name, position), effective_draws, seed)
-        with np.errstate(all="ignore"):
-            left_out = rest.model.observe(name, rest.draws())[0][position]
-            tails = np.array(left_out.tails()).reshape(2, -1)
-            expected = np.broadcast_to(left_out.expected, tails.shape[1])
-        # Draws at which the item could not have arisen, such as a risk above 1, predict nothing.
-        possible = np.isfinite(tails).all(axis=0)
-        if not possible.any():
-            return left_out.observed, math.nan, 0.0
-        tail = tails[:, possible].mean(axis=1).min()
-        scores.append(special.ndtri(max(tail, _SMALLEST_TAIL)))
-    p_value = float(special.chdtrc(len(scores), np.square(scores).sum()))
-    return left_out.observed, float(np.median(expected[possible])), p_value
-
-
 def check_consistency(
     full: Fit, items: Iterable[str] | None, effective_draws: float
 ) -> Consistency:
@@ -102,9 +71,11 @@ def check_consistency(
         names, fitted = [items] if isinstance(items, str) else items, list(table.index)
         table = table.iloc[sorted({position_of(name, fitted, "item") for name in names})]
     rows, unchecked = [], []
-    for name, points in table["points"].items():
+    for name in table.index:
         try:
-            rows.append(_predict(full.model, name, points, effective_draws, full.seed))
+            without = full.model.keeping(name, full.model.items[name].unpredictable)
+            rest = fit(without, effective_draws, full.seed)
+            rows.append(astuple(predict(rest, name, effective_draws)))
         except ConvergenceError:
             rows.append((math.nan, math.nan, math.nan))
             unchecked.append(name)

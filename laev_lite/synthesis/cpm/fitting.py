@@ -28,10 +28,13 @@ class Fit:
     diagnostics: pd.DataFrame | None
     seed: int
 
-    def draws(self) -> Draws:
+    def draws(self, strict: bool = False) -> Draws:
         """The posterior. Unknowns that no evidence informs are drawn straight from their priors."""
-        given = self.probe.unknowns_at(self.points)
-        return self.model.draws(given, self.points.shape[1], np.random.default_rng([self.seed, 2]))
+        given, generator = (
+            self.probe.unknowns_at(self.points),
+            np.random.default_rng([self.seed, 2]),
+        )
+        return Draws(self.model.definitions, given, self.points.shape[1], generator, strict)
 
 
 def fit(model: Model, effective_draws: float, seed: int | None, closed_form: bool = True) -> Fit:

@@ -29,7 +29,10 @@ class Model:
 
     @classmethod
     def checked(cls, parameters: Mapping[Any, Any], evidence: Iterable[Evidence]) -> "Model":
-        definitions = definitions_of(parameters)
+        return cls.of(definitions_of(parameters), evidence)
+
+    @classmethod
+    def of(cls, definitions: dict[str, Any], evidence: Iterable[Evidence]) -> "Model":
         listed = [*evidence] if isinstance(evidence, Iterable) else [evidence]
         if len(listed) > MAX_ITEMS:
             raise InputError(f"There are {len(listed):,} items; the limit is {MAX_ITEMS:,}.")
@@ -44,6 +47,14 @@ class Model:
 
     def keeping(self, name: str, observations: int) -> "Model":
         return replace(self, kept={**self.kept, name: observations})
+
+    def with_left_out(self, item: Evidence) -> tuple["Model", str]:
+        """The model with one more item, ready to be predicted; and that item's name."""
+        larger = Model.of(self.definitions, [*self.items.values(), item])
+        name = list(larger.items)[-1]
+        if item.weight == 0:
+            raise InputError(f"{name} has a weight of 0, so there is nothing to predict.")
+        return larger.keeping(name, item.unpredictable), name
 
     def observe(self, name: str, draws: Draws) -> tuple[list[Observation], Any]:
         """All an item's observations, and the Jacobian of its noise."""

@@ -1,8 +1,8 @@
-"""`synthesise`, and the joint posterior that it gives."""
+"""The joint posterior of a Confidence Profile model, and the questions that it answers."""
 
 import math
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,51 +11,16 @@ import pandas as pd
 
 from ...contrast import Contrast, NormalContrast, SampledContrast, summarise
 from ...effects import Effects
-from ...errors import InputError, quoted
+from ...errors import InputError
 from ...scales import Floats
 from ...text import Block, Described, counted
 from ..sampling.convergence import EFFECTIVE_DRAWS
 from .closed_form import is_linear
 from .consistency import Consistency, check_consistency, deviances, with_decimals_by_row
 from .evidence import Evidence
-from .fitting import Fit, finite_draws, fit
-from .model import Model
-from .parameters import is_reported
+from .fitting import Fit, fit
+from .prediction import Prediction, predict
 from .quantities import Quantity, Scope, check_quantity
-
-
-def synthesise(
-    parameters: Mapping[Any, Any],
-    evidence: Iterable[Evidence],
-    *,
-    effective_draws: float = EFFECTIVE_DRAWS,
-    seed: int | None = 1,
-    closed_form: bool = True,
-) -> "Posterior":
-    """Combine all the evidence into one joint posterior.
-
-    parameters: a dict from each name to a prior, a fixed number, or a function of other names.
-    evidence: items such as `Proportion(12, 40, of="risk")`.
-    effective_draws: sampling goes on until every parameter has this many.
-    closed_form: False samples even a model that is normal and linear.
-
-    Raises `InputError` for an impossible model, and `ConvergenceError` rather than give draws
-    that fail their diagnostics.
-    """
-    fitted = fit(Model.checked(parameters, evidence), effective_draws, seed, closed_form)
-    values = fitted.draws()
-    with np.errstate(all="ignore"):
-        columns = {name: finite_draws(values, name) for name in values}
-    for name, prior in fitted.probe.priors.items():
-        if is_reported(prior):
-            columns.setdefault(name, values.unknowns[name])
-    uninformed = [
-        name
-        for name, prior in values.priors.items()
-        if is_reported(prior) and name not in fitted.probe.priors
-    ]
-    note = f"No evidence bears on {quoted(uninformed)}: the prior stands."
-    return Posterior(pd.DataFrame(columns), (note,) if uninformed else (), fitted)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -135,6 +100,15 @@ class Posterior(Described):
     ) -> Consistency:
         """Predict each item (or those named) from all the others, by refitting without it."""
         return check_consistency(self._fit, items, effective_draws)
+
+    def predict(self, item: Evidence, effective_draws: float = EFFECTIVE_DRAWS) -> Prediction:
+        """How well a new item agrees with this posterior. The item is checked, and not added."""
+        model, name = self._fit.model.with_left_out(item)
+        if model.kept[name]:
+            return predict(fit(model, effective_draws, self._fit.seed), name, effective_draws)
+        with np.errstate(all="ignore"):
+            model.observe(name, self._fit.draws(strict=True))
+        return predict(replace(self._fit, model=model), name, effective_draws)
 
     def effects(
         self, treatments: Mapping[str, Quantity], *, reference: str, **options: Any

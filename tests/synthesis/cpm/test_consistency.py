@@ -72,3 +72,16 @@ def test_a_refit_that_fails_is_reported_and_not_passed(monkeypatch):
     check = posterior.consistency("Odd")
     assert check.table["p_value"].isna().all()
     assert "Not checked" in repr(check)
+
+
+def test_a_new_item_is_predicted_without_being_added():
+    posterior = cpm.synthesise({"p": Beta(1, 1)}, [cpm.Proportion(200, 1000)])
+    prediction = posterior.predict(cpm.Prospective((16, 50), (7, 50), of=("p", "p")))
+    tails = [
+        two_sided_mid_p(stats.betabinom(50, 201, 801), 7) / 2,
+        two_sided_mid_p(stats.betabinom(50, 208, 844), 16) / 2,
+    ]
+    expected = stats.chi2(2).sf(np.square(stats.norm.isf(tails)).sum())
+    assert prediction.p_value == pytest.approx(expected, rel=0.05)
+    assert prediction.predicted == pytest.approx(stats.beta(208, 844).median(), abs=0.001)
+    assert "Observed 0.320" in repr(prediction)

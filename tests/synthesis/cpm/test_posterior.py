@@ -121,3 +121,9 @@ def test_the_display_shows_small_and_large_parameters_and_keeps_names_as_text():
     )
     assert "0.000123" in repr(posterior) and "45,600" in repr(posterior)
     assert "<i>" not in posterior._repr_html_()
+
+
+def test_an_effect_that_only_its_prior_bounds_is_named():
+    posterior = cpm.synthesise({"log_or": Normal(0, 100)}, [cpm.Prospective((0, 50), (5, 50))])
+    assert "The prior matters for 'log_or'" in repr(posterior)
+    assert cpm.synthesise(PARAMETERS, TRIANGLE).notes == ()

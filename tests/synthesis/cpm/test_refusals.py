@@ -73,6 +73,8 @@ REFUSALS = {
         lambda: cpm.synthesise(P, [cpm.Proportion(1, 2, between_study_sd=1)] * 300)
     ],
     "Unknown item 'Nobody'": [lambda: exact().consistency("Nobody")],
+    "Item 2: unknown parameter": [lambda: exact().predict(cpm.Estimate(0, 1, of="y"))],
+    "Item 2: the probability": [lambda: exact().predict(cpm.Proportion(1, 2))],
     "true or false": [lambda: exact().probability(lambda x: x)],
     "Treatment 'B': unknown parameter 'y'": [
         lambda: exact().effects({"B": "y"}, reference="A", higher_is_better=True)

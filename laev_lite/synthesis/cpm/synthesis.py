@@ -1,0 +1,65 @@
+"""`synthesise`: parameters and evidence in, one joint posterior out."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...errors import quoted
+from ..priors import Prior
+from ..sampling.convergence import EFFECTIVE_DRAWS
+from .evidence import Evidence
+from .fitting import Fit, finite_draws, fit
+from .model import Model
+from .parameters import Draws, is_reported
+from .posterior import Posterior
+
+_ENDS = np.array([0.025, 0.975])
+
+
+def synthesise(
+    parameters: Mapping[Any, Any],
+    evidence: Iterable[Evidence],
+    *,
+    effective_draws: float = EFFECTIVE_DRAWS,
+    seed: int | None = 1,
+    closed_form: bool = True,
+) -> Posterior:
+    """Combine all the evidence into one joint posterior.
+
+    parameters: a dict from each name to a prior, a fixed number, or a function of other names.
+    evidence: items such as `Proportion(12, 40, of="risk")`.
+    effective_draws: sampling goes on until every parameter has this many.
+    closed_form: False samples even a model that is normal and linear.
+
+    Raises `InputError` for an impossible model, and `ConvergenceError` rather than give draws
+    that fail their diagnostics.
+    """
+    fitted = fit(Model.checked(parameters, evidence), effective_draws, seed, closed_form)
+    values = fitted.draws()
+    with np.errstate(all="ignore"):
+        columns = {name: finite_draws(values, name) for name in values}
+    for name, prior in fitted.probe.priors.items():
+        if is_reported(prior):
+            columns.setdefault(name, values.unknowns[name])
+    return Posterior(pd.DataFrame(columns), tuple(_cautions(fitted, values)), fitted)
+
+
+def _cautions(fitted: Fit, values: Draws) -> Iterator[str]:
+    """Name the parameters that rest on their priors, such as an effect with no events."""
+    unseen, weak = [], []
+    for name, prior in values.definitions.items():
+        if not isinstance(prior, Prior):
+            continue
+        if name not in fitted.probe.priors:
+            unseen.append(name)
+        elif 2 * np.ptp(np.quantile(values[name], _ENDS)) > np.ptp(prior.quantile(_ENDS)):
+            weak.append(name)
+    if unseen:
+        yield f"No evidence bears on {quoted(unseen)}: the prior stands."
+    if weak:
+        yield (
+            f"The prior matters for {quoted(weak)}: the interval is still over half as wide as "
+            "the prior's. Try other priors."
+        )
