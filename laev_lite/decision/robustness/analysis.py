@@ -55,7 +55,7 @@ class Robustness(Described):
     @cached_property
     def leave_one_out(self) -> LeaveOneOut | None:
         """The verdicts without each trial in turn."""
-        if self.fit is None:
+        if self.fit is None or self._needs_refit:
             return None
         return leave_one_out(self.decision, self.fit, self.is_predictive, self.refit)
 
@@ -63,6 +63,12 @@ class Robustness(Described):
     def tolerance(self) -> Tolerance:
         """The bias, and the extra uncertainty, that would flip each treatment's verdict."""
         return tolerance(self.decision)
+
+    @property
+    def _needs_refit(self) -> bool:
+        """No frequentist model can stand in for a fit whose effects are those of classes."""
+        fit = self.fit
+        return fit is not None and self.refit is None and fit.treatments != fit.trials.treatments
 
     @property
     def not_checked(self) -> list[str]:
@@ -78,6 +84,10 @@ class Robustness(Described):
             )
         elif not self.fit.random_effects:
             reasons.append("The predictive effect was not checked: a common-effect model has none.")
+        if self._needs_refit:
+            reasons.append(
+                "Leaving out each trial was not checked: a decision between classes needs refit=."
+            )
         return reasons
 
     def summary(self, rule: str = "LaEV") -> dict[str, str]:

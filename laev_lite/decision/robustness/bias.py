@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ...errors import InputError
+from ...scales import UNSPECIFIED
 from ...text import Block, Described, number, numbers_apart
 from ..recommendation import Decision
 from .doubted import Doubted
@@ -38,7 +39,7 @@ class Tolerance(Described):
         measure = self.decision.effects.measure
         if measure.is_ratio:
             return f"a factor of {numbers_apart(math.exp(abs(amount)), 1)[0]} in the {measure.name}"
-        return f"{number(abs(amount), 2)} in the {measure.name}"
+        return number(abs(amount), 2) + f" in the {measure.name}" * (measure != UNSPECIFIED)
 
     def sentence(self, rule: str) -> str:
         """The smallest bias that would drop a recommended treatment, and that would add one."""
@@ -61,11 +62,16 @@ class Tolerance(Described):
         return self.bias.add_suffix(" bias").join(self.extra_sd.add_suffix(" extra SD"))
 
     def explain(self) -> str:
+        effects = self.decision.effects
+        skew = (
+            f" Extra uncertainty on this scale also shifts the expected {effects.measure.quantity},"
+            " so it can help a treatment."
+        )
         return (
-            f"Amounts are on the {self.decision.effects.measure.model_scale} scale, and apply to "
-            "one treatment at a time. A positive bias flatters the treatment; a negative one "
-            "understates it. A blank means that nothing flips the verdict (extra SDs were tried "
-            f"up to {number(self.largest_sd, 2)})."
+            f"Amounts are on the {effects.measure.model_scale} scale, and apply to one treatment "
+            "at a time. A positive bias flatters the treatment; a negative one understates it. "
+            "A blank means that nothing flips the verdict (extra SDs were tried up to "
+            f"{number(self.largest_sd, 2)}).{skew * (effects.link != effects.measure.link)}"
         )
 
     def describe(self) -> list[Block]:
@@ -83,13 +89,13 @@ def tolerance(decision: Decision) -> Tolerance:
     precision = _SIMULATED_PRECISION if is_simulated(effects) else _PRECISION
     gains = [pilot.model.contrast(effects.row(n), effects.row(effects.reference)) for n in names]
     spread = np.ptp([0.0, *(gain.mean for gain in gains)])
-    largest_sd = max([spread, *(2 * gain.sd for gain in gains)]) or decision.mcid.step or 1.0
-    largest_sd = float(f"{largest_sd:.2g}")
-    reach = largest_sd + decision.mcid.step
+    reach = max([spread, *(2 * gain.sd for gain in gains)]) + decision.mcid.step or 1.0
+    linear = effects.link == effects.measure.link and effects.natural is effects.model
+    # On the model's own scale, LaEV drops any treatment once its SD is 3.6 times its gain.
+    largest_sd = float(f"{reach * (4 if linear else 1):.2g}")
     # More bias can only push a verdict one way. Extra uncertainty can flip it and flip it back.
-    biases = (reach * 4.0 ** np.arange(-2, 3)).tolist()
-    sds = (largest_sd * 1.4 ** np.arange(-11, 1)).tolist()
-    linear = effects.link == effects.measure.link and effects.baseline is None
+    biases = (reach * 4.0 ** np.arange(-1, 3)).tolist()
+    sds = (largest_sd * 1.4 ** np.arange(-15 if linear else -10, 1)).tolist()
 
     def amounts(rule: str, name: str) -> tuple[float, float]:
         now = decision.verdicts[rule][name].recommended

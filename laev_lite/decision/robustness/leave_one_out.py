@@ -95,13 +95,18 @@ class LeaveOneOut(Described):
     def sentence(self, rule: str) -> str:
         studies, total = self.influential(rule), counted(len(self.omissions), "trial")
         needed = [study for study, each in self.omissions.items() if each.chosen is None]
-        rest = f" No decision can be made without {quoted(needed, 4)}." * bool(needed)
-        if not studies:
-            which = "any other" if needed else f"any one of the {total}"
-            return f"{rest} {rule}'s recommendation stands without {which}.".strip()
-        named = f" ({quoted(studies)})" if len(studies) <= 4 else ""
-        which = f"{'any one of ' * (len(studies) > 1)}{len(studies):,}"
-        return f"Leaving out {which} of the {total}{named} changes {rule}'s recommendation.{rest}"
+        if studies:
+            sentences = [f"{rule}'s recommendation hangs on {len(studies):,} of the {total}."]
+        else:
+            which = "any other trial" if needed else f"any one of the {total}"
+            sentences = [f"{rule}'s recommendation stands if {which} is left out."]
+        for study in studies if len(studies) <= 3 else ():
+            lost = [name for name in self.omissions[study].lost if name in self.with_all[rule]]
+            role = f", the only link to {listed(lost, 3)}" * bool(lost)
+            change = change_in_words(*self.change(study, rule), most=3)
+            sentences.append(f"Without trial '{study}'{role}, it {change}.")
+        undecided = [f"No decision can be made without {quoted(needed, 4)}."] * bool(needed)
+        return " ".join(undecided + sentences)
 
     def describe(self) -> list[Block]:
         changes = self.changes
@@ -145,8 +150,12 @@ def _omissions(
         if rest is None:
             yield Omission(np.nan, None, problem="The only trial of the reference.")
             continue
-        again = refit(rest) if refit else _same_model(fit, rest)
-        yield _decide(decision, again.treatments, again.tau, again.joint(predictive))
+        try:
+            again = refit(rest) if refit else _same_model(fit, rest)
+        except InputError as error:
+            yield Omission(np.nan, None, problem=str(error))
+        else:
+            yield _decide(decision, again.treatments, again.tau, again.joint(predictive))
 
 
 def _linked_without(trials: Trials, study: str, reference: str) -> Trials | None:
@@ -154,6 +163,8 @@ def _linked_without(trials: Trials, study: str, reference: str) -> Trials | None
     if len(trials.studies) == 1:
         return None
     rest = trials.without(study)
+    if reference not in trials.treatments:
+        return rest  # The reference is a class.
     linked = next((group for group in rest.groups if reference in group), [])
     return (
         replace(rest, arms=rest.arms[rest.arms["treatment"].isin(linked)]) if linked[1:] else None

@@ -70,7 +70,7 @@ def _reml_without(rows: IndependentRows, own_rows: dict[int, Integers]) -> Calla
     for study, own in own_rows.items():
         by_size.setdefault(len(own), []).append(study)
     places = chebyshev.chebpts1(_NODES)
-    coefficients = {}
+    coefficients: dict[int, Floats] = {}
     for studies in by_size.values():
         blocks = np.array([own_rows[study] for study in studies])
         heights = [_likelihood_without(rows, blocks, tau_squared(place)) for place in places]

@@ -52,8 +52,8 @@ def test_amounts_that_can_be_worked_by_hand(independent):
         assert tolerance.extra_sd.loc["B", "LaEV"] == pytest.approx(0.25 / 0.27603, rel=2e-3)
         assert np.isinf(tolerance.extra_sd["EV"]).all()
     assert tolerance.sentence("EV") == (
-        "EV would drop B if the evidence flattered it by 0.25 in the difference, "
-        "and would add C if the evidence understated it by 1.5 in the difference."
+        "EV would drop B if the evidence flattered it by 0.25, "
+        "and would add C if the evidence understated it by 1.5."
     )
 
 

@@ -1,0 +1,129 @@
+"""What a report is made of. The page and the workbook are two views of the same parts."""
+
+import io
+import warnings
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...text import with_same_decimals
+
+_PNG_DPI = 200
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Lead:
+    """The finding that the report opens with."""
+
+    finding: str
+    meaning: str
+
+
+@dataclass(frozen=True)
+class Points:
+    """Short statements, each under its own label."""
+
+    items: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Caution:
+    text: str
+
+
+@dataclass(frozen=True)
+class Quotation:
+    """Text that is meant to be copied."""
+
+    text: str
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`data` goes in the workbook, on the sheet called `name`. `shown` is its text for the page.
+
+    A table with nothing `shown` is in the workbook only. `marked` rows stand out.
+    """
+
+    name: str
+    title: str
+    data: pd.DataFrame
+    shown: pd.DataFrame | None = None
+    note: str = ""
+    marked: Collection[str] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    """`draw` makes a new figure and returns its axes. `name` is for its file."""
+
+    name: str
+    caption: str
+    draw: Callable[[], Any]
+
+    @cached_property
+    def svg(self) -> bytes:
+        with warnings.catch_warnings():
+            # Text stays text in an SVG, so the reader's fonts supply what matplotlib's lack.
+            warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
+            return self._saved("svg", metadata={"Date": None, "Creator": None})
+
+    @property
+    def png(self) -> bytes:
+        return self._saved("png", dpi=_PNG_DPI)
+
+    def _saved(self, kind: str, **options: Any) -> bytes:
+        from matplotlib import pyplot
+
+        before, file = set(pyplot.get_fignums()), io.BytesIO()
+        try:
+            with pyplot.ioff(), pyplot.rc_context({"svg.fonttype": "none", "svg.hashsalt": "laev"}):
+                axes = np.ravel(np.asarray(self.draw(), dtype=object))
+                figure = axes[0].get_figure(root=True)
+                # Left to itself, savefig would draw everything twice to settle the layout.
+                figure.get_layout_engine().execute(figure)
+                figure.set_layout_engine(None)
+                figure.savefig(file, format=kind, **options)
+        finally:
+            for number in set(pyplot.get_fignums()) - before:
+                pyplot.close(number)
+        return file.getvalue()
+
+
+Part = str | Heading | Lead | Points | Bullets | Caution | Quotation | Table | Chart
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    parts: list[Part]
+
+
+def with_interval(table: pd.DataFrame, decimals: int | None = None) -> pd.Series:
+    """The columns mean, lower and upper as '2.46 (1.10 to 5.52)'."""
+    ends = table[["mean", "lower", "upper"]]
+    text = with_same_decimals(ends) if decimals is None else ends.map(f"{{:z,.{decimals}f}}".format)
+    return text["mean"] + " (" + text["lower"] + " to " + text["upper"] + ")"
+
+
+def percent(chance: float) -> str:
+    """Rounding never makes a certainty."""
+    return ">99%" if 0.995 <= chance <= 1 else "<1%" if chance < 0.005 else f"{chance:.0%}"
+
+
+def yes_or_dash(flags: Iterable[bool]) -> list[str]:
+    return ["Yes" if flag else "–" for flag in flags]
