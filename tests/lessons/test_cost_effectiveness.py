@@ -132,7 +132,7 @@ def test_the_price_explorer_at_each_end(price):
 def test_things_to_try_with_the_drug(price):
     assert sentence(price) == "EV accepts and LaEV rejects the drug."
     assert sentence(press(price, "Face value").set(bias_sd=0.4)).startswith("EV rejects")
-    assert sentence(press(price, "10% discount")) == "EV accepts and LaEV accepts the drug."
+    assert sentence(press(price, "10% price cut")) == "EV accepts and LaEV accepts the drug."
     assert row(price, "EVPI per person")[0] < 400
 
 
@@ -250,6 +250,7 @@ def test_no_corner_of_the_sliders_pushes_a_mark_off_the_axes(price, network):
 def test_the_highest_prices_in_the_last_exercise():
     laev_price = optimize.brentq(lambda price: drug(price=price)["LaEV"], 4000, 6000)
     assert lesson.highest_price.answer() == pytest.approx(laev_price, abs=1)
+    assert 4750 < laev_price < 4800
     assert lesson.highest_price.check(4750).correct and lesson.highest_price.check(4800).correct
     assert "EV would pay" in lesson.highest_price.check(5220).message
     assert "shrinks" in lesson.highest_price.check(5000 - 319).message

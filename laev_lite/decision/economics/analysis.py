@@ -125,13 +125,23 @@ class CostEffectiveness(Described):
     def describe(self) -> list[Block]:
         draws = self.cost_draws.shape[1]
         basis = f"Means of {counted(draws, 'draw')}" if draws > 1 else "One set of values"
+        table = self.icers().drop(columns="comparator")
+        for name in "cost", "health":
+            pair = [name, f"extra_{name}"]
+            table[pair] = _showing_differences(table[pair], np.ptp(table[name].to_numpy()))
         headings = {"extra_cost": "extra cost", "extra_health": "extra health", "icer": "ICER"}
         return [
             f"{basis}, cheapest first. An ICER is the extra cost per {self.unit} gained over "
             "the previous treatment on the frontier.",
-            self.icers().drop(columns="comparator").rename(columns=headings),
+            table.rename(columns=headings),
             *self.notes,
         ]
+
+
+def _showing_differences(table: pd.DataFrame, spread: float) -> pd.DataFrame:
+    """Lifetime totals can agree in their first digits, so their spread sets the decimals."""
+    decimals = int(np.clip(2 - np.floor(np.log10(spread or 1)), 0, 8))
+    return table.map(lambda value: "" if np.isnan(value) else f"{value:z,.{decimals}f}")
 
 
 def checked_threshold(willingness_to_pay: float) -> float:

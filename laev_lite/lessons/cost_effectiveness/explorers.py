@@ -101,7 +101,7 @@ def price_explorer() -> Explorer:
             "bias_sd": slider("Registry bias: SD", 0.15, 0.0, 0.40, 0.01),
             "price": slider("Price of the drug (£)", models.PRICE, 3000, 7000, 50),
         },
-        presets={"Face value": {"bias_mean": 0, "bias_sd": 0}, "10% discount": {"price": 4500}},
+        presets={"Face value": {"bias_mean": 0, "bias_sd": 0}, "10% price cut": {"price": 4500}},
         alt="The distribution of the drug's net benefit, with the part below zero shaded, beside "
         "the narrower and more favourable one that takes the registry at face value.",
         size=(5.6, 3.2),

@@ -56,6 +56,12 @@ def test_the_frontier_is_what_some_positive_willingness_to_pay_would_choose(poin
     assert table["icer"].dropna().is_monotonic_increasing
 
 
+def test_the_display_keeps_the_digits_in_which_treatments_differ():
+    assert {"12.0110", "12.0340", "0.0230"} <= set(
+        repr(fixed(A=(0, 12.011), B=(9, 12.034))).split()
+    )
+
+
 def test_no_ratio_is_given_where_one_side_wins_on_both_counts():
     table = fixed(R=(5, 5), A=(9, 7), B=(1, 7), C=(9, 3), D=(2, 4), E=(5, 6), F=(6, 5)).against()
     assert table["icer"].dropna().to_dict() == {"A": 2, "D": 3}
