@@ -18,6 +18,10 @@ from ..files.source import Upload
 from .draw_header import header_of, is_figures, without_comments
 from .draw_tables import SAMPLE_ROWS, SUMMARY, DrawTable
 
+_BLOCK = 2_000_000
+# A row of means or totals is looked for in this many characters at the end.
+_TAIL = 20_000
+
 
 @dataclass(frozen=True)
 class _TextTable(DrawTable):
@@ -46,37 +50,49 @@ class _TextTable(DrawTable):
     def values(self, columns: list[int], decimal: str | None, echo: Echo) -> Floats:
         cells = (row[column] for row in self.first_rows() for column in columns)
         reader = NumberReader.for_cells(cells, self.separator, decimal, echo)
-        if (
-            len(reader.marks) == 1
-            and (values := self._at_speed(columns, *reader.marks)) is not None
-        ):
-            return values
-        return self._cell_by_cell(self._rows(self.body, self.first_row), columns, reader, echo)
+        parts, first_row = [np.empty((len(columns), 0))], self.first_row
+        for block in self._blocks():
+            values = self._at_speed(block, columns, reader.marks)
+            if values is None:
+                values = self._cell_by_cell(self._rows(block, first_row), columns, reader, echo)
+            parts.append(values)
+            first_row += block.count("\n")
+        return np.concatenate(parts, axis=1)
 
-    def _at_speed(self, columns: list[int], decimal: str) -> Floats | None:
-        """None unless every row is in order, which leaves `_cell_by_cell` to explain."""
-        has_summary = SUMMARY.search(self.body[-20_000:])
-        if has_summary or "\0" in self.body or decimal == self.separator:
+    def _blocks(self) -> Iterator[str]:
+        """Whole lines, so that a note or a fault slows the reading of its own block only."""
+        start = 0
+        while start < len(self.body):
+            end = self.body.find("\n", start + _BLOCK) + 1
+            if not end or len(self.body) - end < _TAIL:
+                end = len(self.body)
+            yield self.body[start:end]
+            start = end
+
+    def _at_speed(self, block: str, columns: list[int], marks: frozenset[str]) -> Floats | None:
+        """None unless every row is in order."""
+        decimal = "".join(marks)
+        if len(marks) != 1 or decimal == self.separator or "\0" in block:
             return None
-        parts = []
+        if SUMMARY.search(block[-_TAIL:]):
+            return None
         try:
-            with pd.read_csv(
-                io.BytesIO(self.body.encode()),
+            table = pd.read_csv(
+                io.BytesIO(block.encode()),
                 sep=r"\s+" if self.separator == " " else self.separator,
                 header=None,
                 decimal=decimal,
-                dtype=dict.fromkeys(columns, float),
-                chunksize=max(1, 2_000_000 // len(self.names)),
+                keep_default_na=False,
+                na_values=[""],
                 low_memory=False,
-            ) as chunks:
-                for chunk in chunks:
-                    if chunk.iloc[:, len(self.names) :].notna().any(axis=None):
-                        return None
-                    parts.append(chunk.dropna(how="all")[columns].to_numpy().T)
-        except (ValueError, KeyError, IndexError):
+            ).dropna(how="all")
+            values = table[columns].to_numpy().T
+        except (ValueError, KeyError):
             return None
-        values = np.concatenate(parts, axis=1)
-        return values if (np.abs(values) < 1e100).all() else None
+        spilt = table.iloc[:, len(self.names) :].notna().any(axis=None)
+        if spilt or values.dtype.kind not in "if" or not (np.abs(values) < 1e100).all():
+            return None
+        return values
 
 
 def table_of_text(upload: Upload, echo: Echo) -> DrawTable:

@@ -69,7 +69,7 @@ def _entry(place: Located, parts: tuple[str, ...] | None, reader: NumberReader) 
     places = [Located(part, place.row, place.column) for part in parts]
     figures = [reader.read(part) for part in places]
     last_digits = [int(Decimal(reader.digits(part)).as_tuple().exponent) for part in places]
-    return Entry(place, figures, [10.0 ** min(digit, 100) / 2 for digit in last_digits])
+    return Entry(place, figures, [10.0**digit / 2 for digit in last_digits])
 
 
 def _account_for_the_rest(sheet: Sheet, frame: Frame, echo: Echo) -> None:

@@ -10,7 +10,7 @@ from ..files.sheets import Row, Sheet
 from ..labels import spelling_key
 
 _NUMBER = (
-    r"[-+]? ?(?:\d{1,3}(?:,\d{3})+\.\d+|\d{1,3}(?:,\d{3})+(?!\d)|\d*[.,]\d+|\d+)(?:e[-+]?\d+)?"
+    r"[-+]? ?(?:\d{1,3}(?:,\d{3})+\.\d+|\d{1,3}(?:,\d{3})+(?!\d)|\d*[.,]\d+|\d+)(?:e[-+]?\d\d?)?"
 )
 _MARKS = r"[*†‡§¶#a-z ]*"
 _ENTRY = re.compile(

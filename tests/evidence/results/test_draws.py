@@ -98,6 +98,13 @@ def test_named_draws(kind):
     assert_draws(ll.read_draws(NAMED[kind], measure="OR", **OPTIONS))
 
 
+def test_a_long_table_is_read_whole_and_a_late_fault_is_named_by_row():
+    text = "A,B\n" + "0.125,-0.25\n0.5,0.75\n" * 100_000
+    assert parse_draws(text + "A note").joint.draws.sum(axis=1).tolist() == [62_500, 50_000]
+    with pytest.raises(ll.InputError, match="Row 200002, column 'A'"):
+        parse_draws(text + "NA,NA")
+
+
 def test_gemtc_names_the_treatment_that_its_nodes_are_against():
     assert parse_draws(table({"d.P.B": B, "d.P.C": C, "sd.d": 1})).treatments == ("P", "B", "C")
 

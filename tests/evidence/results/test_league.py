@@ -124,7 +124,7 @@ def test_two_decimals_give_the_fits_verdicts_away_from_boundaries(
         decision = ll.recommend(effects, mcid)
         return [set(names) - close for names in (decision.ev, decision.laev, decision.grade)]
 
-    # At a boundary: Stage 1 is within 0.005 of zero, or moving the MCID by 0.01 changes the verdict.
+    # At a boundary: Stage 1 is within 0.005 of zero, or moving the MCID by 0.01 would flip it.
     stage1 = ll.rank(exact)[["ev", "laev"]].drop(reference)
     close = set(stage1.index[(stage1.abs() < 0.005).any(axis=1)])
     assert len(close) <= 1
