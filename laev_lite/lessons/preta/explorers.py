@@ -1,6 +1,7 @@
 """The explorers of lesson 07."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -21,8 +22,8 @@ from ..curves import area_style, draw_normal, legend_below, shade_normal
 from .examples import published_effects, ranking_table
 from .figures import AVERAGE, drugs_against, ratio_scale
 
-_DRUG_PANELS = {"ncols": 2, "sharey": True, "width_ratios": (3, 2)}
-_DRUG_SIZE = (7.0, 3.8)
+_DRUG_PANELS: dict[str, Any] = {"ncols": 2, "sharey": True, "width_ratios": (3, 2)}
+_DRUG_SIZE = (6.5, 3.8)
 
 
 def reference_explorer() -> Explorer:
@@ -36,7 +37,7 @@ def reference_explorer() -> Explorer:
         forest.axvline(1, color=GREY, linewidth=1)
         ratio_axis(forest)
         ratio_scale(forest)
-        forest.set_xlabel("Odds ratio against the reference (95% interval)")
+        forest.set_xlabel("Odds ratio (95% interval)")
         preta_axis(bars, len(names))
         return forest, bars
 
@@ -136,7 +137,7 @@ def decision_set_explorer() -> Explorer:
     def backdrop(figure: Figure) -> Sequence[Axes]:
         forest, bars = figure.subplots(**_DRUG_PANELS)
         ratio_scale(plot_intervals(table, forest, ratio=True), (0.5, 3.2))
-        forest.set_xlabel("Odds ratio against fluoxetine (dashed: the average)")
+        forest.set_xlabel("Odds ratio against fluoxetine\n(dashed: the average of those kept)")
         preta_axis(bars, len(names))
         return forest, bars
 
@@ -150,8 +151,9 @@ def decision_set_explorer() -> Explorer:
         draw_preta(axes[1], preta)
         return [
             f"The average of these {len(chosen)} drugs has {average:.2f} times fluoxetine's odds.",
-            f"PreTA is highest for {preta.idxmax().lower()} ({preta.max():.2f}).",
-            f"Escitalopram's is {preta['Escitalopram']:.2f}.",
+            f"PreTA is {preta['Escitalopram']:.2f} for escitalopram and "
+            f"{preta['Vortioxetine']:.2f} for vortioxetine.",
+            f"It is highest for {preta.idxmax().lower()}.",
         ]
 
     return Explorer(
