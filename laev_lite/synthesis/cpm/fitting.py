@@ -1,5 +1,6 @@
 """From a model to draws of its unknowns: in closed form where that exists, else by sampling."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,14 +9,16 @@ import pandas as pd
 from ...errors import InputError
 from ...joint_input import MAX_DRAWN_NUMBERS
 from ...scales import Floats
-from ..sampling import sample
+from ..sampling import run_until_converged
 from ..sampling.convergence import check_request
+from ..sampling.metropolis import WALKERS, Walkers
 from .closed_form import exact_points
 from .model import Model, Probe
 from .parameters import Draws
 
 MAX_UNKNOWNS = 200
 _FEWEST_EXACT_DRAWS = 20_000
+_LONG_RUN = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,10 +77,26 @@ def _sampled(model: Model, probe: Probe, effective_draws: float, seed: int) -> F
 
     def with_derived(points: Floats) -> Floats:
         draws = draws_at(points)
-        derived = [finite_draws(draws, name) for name in probe.derived]
-        return np.vstack([points, *derived])
+        return np.vstack([points, *(finite_draws(draws, name) for name in probe.derived)])
 
-    # Where a prior draw is impossible, it moves towards the best point found until it is not.
+    # Diagnosing a draw costs more than making one, so a long run keeps every third.
+    count, steps = (WALKERS, 1) if effective_draws < _LONG_RUN else (4 * WALKERS, 3)
+    walkers = Walkers(log_density, _possible_start(log_density, probe), count, generator)
+    walkers.anneal()
+    walkers.learn()
+
+    def sweeps() -> Iterator[Floats]:
+        while True:
+            for _ in range(steps):
+                walkers.step()
+            yield with_derived(walkers.points) if probe.derived else walkers.points
+
+    samples = run_until_converged(sweeps(), [*probe.priors, *probe.derived], effective_draws)
+    return Fit(model, probe, samples.draws[: len(probe.priors)], samples.diagnostics, seed)
+
+
+def _possible_start(log_density: Callable[[Floats], Floats], probe: Probe) -> Floats:
+    """Draws from the prior. An impossible one moves towards the best point found."""
     heights = np.nan_to_num(log_density(probe.points), nan=-np.inf, neginf=-np.inf)
     best, start = probe.points[:, [heights.argmax()]], probe.prior_points
     impossible = ~np.isfinite(heights[: start.shape[1]])
@@ -86,16 +105,7 @@ def _sampled(model: Model, probe: Probe, effective_draws: float, seed: int) -> F
             break
         start = np.where(impossible, best + 0.7 * (start - best), start)
         impossible = ~np.isfinite(log_density(start))
-
-    samples = sample(
-        log_density,
-        start,
-        names=[*probe.priors, *probe.derived],
-        report=with_derived if probe.derived else None,
-        seed=seed,
-        effective_draws=effective_draws,
-    )
-    return Fit(model, probe, samples.draws[: len(probe.priors)], samples.diagnostics, seed)
+    return start
 
 
 def finite_draws(draws: Draws, name: str) -> Floats:

@@ -12,7 +12,7 @@ from .fitting import Fit, fit
 from .observations import Observation
 
 _SMALLEST_TAIL = 1e-300
-_LEAST_SHARE_REWEIGHTED = 0.4
+_LEAST_SHARE_REWEIGHTED = 0.2
 
 
 @dataclass(frozen=True, repr=False)
