@@ -147,7 +147,7 @@ def test_both_stages_at_each_end(explorers):
     [
         ("Reset", {}, "A", "B and C"),
         ("Reset", {"sd_a": 9.1}, "A", "B and C"),
-        ("Reset", {"sd_a": 9.0}, "A", "B, A and C"),
+        ("Reset", {"sd_a": 9.0}, "A", "B, C and A"),
         ("Reset", {"sd_a": 8.3}, "A", "B, A and C"),
         ("Reset", {"sd_a": 8.2}, "A", "A"),
         ("The usual case", {}, "A, B and C", "A and B"),
@@ -195,6 +195,7 @@ def test_mcids_as_thresholds():
     odds = 0.417 / 0.583 / 1.5
     assert round(ll.RiskRatio(1.5).threshold(effects, "Best"), 3) == 0.139
     assert ll.OddsRatio(1.5).threshold(effects, "Best") == pytest.approx(0.417 - odds / (1 + odds))
+    assert odds / (1 + odds) == pytest.approx(0.417 / (0.417 + 0.583 * 1.5))
 
 
 @pytest.mark.parametrize(("sd", "laev"), [(0.5, ["New", USUAL]), (1.8, ["New"]), (3.0, [USUAL])])

@@ -86,7 +86,7 @@ def bias_map_explorer() -> Explorer:
         {
             "bias_mean": slider("Registry's bias: mean", BIAS_MEAN, -0.5, 0.2, 0.01),
             "bias_sd": slider("Registry's bias: SD", BIAS_SD, 0, 0.5, 0.01),
-            "needed": slider("Deaths to avoid per 1,000", 20, 0, 60, 1),
+            "needed": slider("Deaths to avoid", 20, 0, 60, 1),
             "certainty": slider("Certainty required", 0.9, 0.5, 0.975, 0.005),
         },
         presets={

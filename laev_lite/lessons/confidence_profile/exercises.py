@@ -39,7 +39,7 @@ largest_weight = Exercise(
 lower_risk = Exercise(
     answer=lambda: deaths_avoided(posterior_with().mean, 0.05),
     why="The same odds ratio saves far fewer lives where fewer would have died.",
-    hint="Use deaths_avoided from step 3, with the posterior's mean and baseline=0.05.",
+    hint="Use deaths_avoided from section 4, with the posterior's mean and baseline=0.05.",
     mistakes=[
         (lambda: deaths_avoided(posterior_with().mean), "That is at a baseline of 20%."),
         (lambda: deaths_avoided(posterior_with(0, 0).mean, 0.05), "That is at face value."),

@@ -129,7 +129,7 @@ def evidence_explorer() -> Explorer:
             "bias_mean": slider("Registry's bias: mean", BIAS_MEAN, -0.3, 0.3, 0.05),
             "bias_sd": slider("Registry's bias: SD", BIAS_SD, 0, 0.5, 0.01),
             "prior_mean": slider("Prior: mean", 0, -0.5, 0.5, 0.05),
-            "prior_precision": slider("Prior: precision (0 is flat)", 0, 0, 200, 5),
+            "prior_precision": slider("Prior: precision", 0, 0, 200, 5),
             "baseline": slider("Risk of death untreated", BASELINE, 0.02, 0.3, 0.01),
         },
         presets={
