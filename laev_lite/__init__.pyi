@@ -19,6 +19,9 @@ from .display.explorer import Explorer as Explorer
 from .display.form.form import analysis_form as analysis_form
 from .display.picture import picture as picture
 from .display.plots.caterpillar import plot_decision as plot_decision
+from .display.plots.economics import plot_acceptability as plot_acceptability
+from .display.plots.economics import plot_cost_effectiveness_plane as plot_cost_effectiveness_plane
+from .display.plots.economics import plot_evpi as plot_evpi
 from .display.plots.forest import plot_forest as plot_forest
 from .display.plots.forest import plot_intervals as plot_intervals
 from .display.plots.network import plot_network as plot_network
@@ -44,7 +47,5 @@ from .synthesis.cpm.evidence import Estimate as Estimate
 from .synthesis.frequentist import frequentist_nma as frequentist_nma
 from .synthesis.sampling import ConvergenceError as ConvergenceError
 from .text import Shown as Shown
-from .display.plots.economics import plot_acceptability as plot_acceptability
-from .display.plots.economics import plot_cost_effectiveness_plane as plot_cost_effectiveness_plane
 
 __version__: str
