@@ -100,7 +100,7 @@ def _standardised(trials: Trials) -> tuple[Floats, Floats, Floats]:
     mean, sd, n = (trials.column(name) for name in ("mean", "sd", "n"))
 
     def trial_sum(values: Floats) -> Floats:
-        return np.bincount(trials.study_index, values)[trials.study_index]
+        return np.bincount(trials.study_index, values).astype(float)[trials.study_index]
 
     df = trial_sum(n - 1)
     if (df < 2).any():
