@@ -60,7 +60,7 @@ Source: TypeAlias = File | pd.DataFrame
 
 def path_of(source: object) -> Path | None:
     """The path that `source` names. Text with a line break is data, not a path."""
-    if isinstance(source, str) and source.strip() and "\n" not in source and "\r" not in source:
+    if isinstance(source, str) and "\n" not in source and "\r" not in source and source.strip():
         # Windows' "Copy as path" adds quotes.
         source = Path(source.strip().strip('"'))
     if not isinstance(source, Path):
