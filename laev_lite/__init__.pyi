@@ -19,6 +19,7 @@ from .display.explorer import Explorer as Explorer
 from .display.form.form import analysis_form as analysis_form
 from .display.picture import picture as picture
 from .display.plots.caterpillar import plot_decision as plot_decision
+from .display.plots.classifier import plot_preta as plot_preta
 from .display.plots.economics import plot_acceptability as plot_acceptability
 from .display.plots.economics import plot_cost_effectiveness_plane as plot_cost_effectiveness_plane
 from .display.plots.economics import plot_evpi as plot_evpi

@@ -150,10 +150,11 @@ class Effects(Described):
         """Values on the scale of decisions: signed risks given a baseline, else the model's."""
         if self.baseline is None or self.measure.quantity == "mean":
             return self.model
-        return self._absolute_values
+        return self.absolute_values
 
     @cached_property
-    def _absolute_values(self) -> SampledJoint:
+    def absolute_values(self) -> SampledJoint:
+        """Draws of the risk, rate or mean on each treatment, negated for a harm."""
         if self.baseline is None:
             raise InputError("Absolute effects need a baseline: the outcome on the reference.")
         model, link = self.model.sampled, self.measure.link
@@ -180,7 +181,7 @@ class Effects(Described):
 
     def expected_outcome(self, treatment: str) -> float:
         """The mean risk, rate or outcome on a treatment. Needs a baseline."""
-        return self.sign * float(self._absolute_values.draws[self.row(treatment)].mean())
+        return self.sign * float(self.absolute_values.draws[self.row(treatment)].mean())
 
     def exceedance(self, margin: float, link: Link) -> Floats:
         """Pr(row treatment beats column treatment by more than `margin` on the link's scale)."""
@@ -189,7 +190,7 @@ class Effects(Described):
         if link == self.measure.link:
             return self.model.exceedance(margin)
         with np.errstate(divide="ignore"):
-            return self._absolute_values.exceedance(
+            return self.absolute_values.exceedance(
                 margin, lambda values: self.sign * link.forward(self.sign * values)
             )
 
@@ -201,7 +202,7 @@ class Effects(Described):
 
     def absolute(self) -> pd.DataFrame:
         """The risk, rate or mean outcome on each treatment. Needs a baseline."""
-        values = self._absolute_values
+        values = self.absolute_values
         outcomes = (
             SampledContrast(self.sign * row, values.effective_draws) for row in values.draws
         )

@@ -32,7 +32,7 @@ def relative_draws(effects: Effects) -> pd.DataFrame:
 def outcome_draws(effects: Effects) -> pd.DataFrame:
     """Joint draws of the risk, rate or mean outcome on each treatment. Needs a baseline."""
     require_effects(effects)
-    return as_frame(effects.sign * effects._absolute_values.draws, effects.treatments)
+    return as_frame(effects.sign * effects.absolute_values.draws, effects.treatments)
 
 
 def checked_table(table: Draws, what: str) -> pd.DataFrame:
