@@ -19,7 +19,7 @@ def _labelled(label: str) -> dict[str, Any]:
 
 
 def slider(label: str, value: float, low: float, high: float, step: float) -> Control:
-    """Labels of up to about 26 characters fit."""
+    """Labels of up to about 24 characters fit."""
     decimals = len(f"{step:f}".rstrip("0").partition(".")[2])
     return widgets.FloatSlider(
         value, min=low, max=high, step=step, readout_format=f",.{decimals}f", **_labelled(label)
@@ -30,7 +30,7 @@ def log_slider(label: str, value: float, low: float, high: float) -> Control:
     """A slider for a positive quantity that spans orders of magnitude."""
     ends = {"min": math.log10(low), "max": math.log10(high)}
     return widgets.FloatLogSlider(
-        value, step=0.02, readout_format=",.3~r", **ends, **_labelled(label)
+        value, step=0.02, readout_format=".3g", **ends, **_labelled(label)
     )
 
 

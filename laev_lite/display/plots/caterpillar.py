@@ -76,6 +76,10 @@ def draw_gains(axes: Sequence[Axes], decision: Decision, names: Sequence[str]) -
     effects, best = decision.effects, next(iter(decision.ev_verdicts))
     draw_intervals(axes[0], summarise(map(effects.gain, names), names))
     draw_intervals(axes[1], summarise((effects.gain(best, over=name) for name in names), names))
+    if best != next(iter(decision.laev_verdicts)):
+        axes[1].set_title(
+            "Stage 2: close to the best?\n(each rule has its own best)", fontsize=style.TITLE
+        )
     _draw_laev(axes[0], [LAEV.value(decision.laev_verdicts[name].stage1) for name in names])
 
 
