@@ -13,6 +13,7 @@ from ...text import Block, counted
 from ..priors import Normal, Prior
 from ..sampling.convergence import EFFECTIVE_DRAWS
 from .cautions import has_counts, is_prior_bounded, tau_caution
+from .count_posterior import without_bias
 from .likelihoods import counts_of
 from .model_priors import defaults_for
 from .sampled_model import SampledModel, exact_measure, sample_model, summarise_draws
@@ -40,6 +41,14 @@ class BaselineFit(SampledModel):
         """Draws for a new population if `predictive`, else for the mean of the trials."""
         draws = self.predictive_draws if self.predictive else self.mean_draws
         return np.resize(np.random.default_rng(random_state).permutation(draws), size)
+
+    def require_match(self, reference: str | None, measure: Measure) -> None:
+        """Effects are added to the reference's outcome, so no other treatment's will do."""
+        if reference not in (None, self.treatment) or measure.quantity != self.measure.quantity:
+            raise InputError(
+                f"The baseline model gives the {self.measure.quantity} on '{self.treatment}', but "
+                f"these effects need the {measure.quantity} on '{reference or self.treatment}'."
+            )
 
     def absolute(self) -> pd.DataFrame:
         draws = np.array([self.mean_draws, self.predictive_draws])
@@ -137,8 +146,7 @@ def _arms_on(trials: Trials, treatment: str, studies: Iterable[str] | None) -> T
             raise InputError("studies is empty, so there is no arm to pool.")
         chosen &= np.isin(trials.study_index, rows)
     # A trial's bias is in its comparisons, not in the level of its control arm.
-    arms = trials.arms[chosen].drop(columns=["bias_mean", "bias_sd"], errors="ignore")
-    return replace(trials, arms=arms)
+    return without_bias(replace(trials, arms=trials.arms[chosen]))
 
 
 def _check_time(arms: Trials, measure: Measure, time: float | None) -> None:

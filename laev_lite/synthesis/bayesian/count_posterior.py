@@ -11,7 +11,7 @@ from ...scales import Floats, Integers, Measure
 from ..arm_estimates import arm_estimates, arms_in_trials_where
 from ..priors import Normal
 from ..sampling import Samples, run_until_converged
-from .count_walkers import WALKERS, CountWalkers
+from .count_walkers import CountWalkers
 from .likelihoods import Counts, counts_of
 from .posterior import ADVICE, Posterior, deviance_table
 from .separation import informative_arms, separation
@@ -48,10 +48,14 @@ def count_posterior(
     return Posterior(structure, samples, table)
 
 
+def without_bias(trials: Trials) -> Trials:
+    return replace(trials, arms=trials.arms.drop(columns=["bias_mean", "bias_sd"], errors="ignore"))
+
+
 def _run(walkers: CountWalkers, effective_draws: float) -> tuple[Samples, Floats, Floats]:
-    """The draws; each arm's mean deviance; and its deviance at the mean fitted count."""
+    """The draws; each arm's mean deviance; and its deviance at the mean linear predictor."""
     counts, stand_in = walkers.counts, walkers.stand_in
-    totals, done = np.zeros((2, len(counts.events), WALKERS)), 0
+    totals, done = np.zeros((2, len(counts.events), walkers.count)), 0
 
     def sweeps() -> Iterator[Floats]:
         nonlocal done
@@ -59,7 +63,7 @@ def _run(walkers: CountWalkers, effective_draws: float) -> tuple[Samples, Floats
             walkers.sweep()
             predictor = stand_in.centre + walkers.departures
             totals[0] += counts.log_likelihood(predictor)
-            totals[1] += counts.expected(predictor)
+            totals[1] += predictor
             done += 1
             yield walkers.reported()
 
@@ -67,8 +71,8 @@ def _run(walkers: CountWalkers, effective_draws: float) -> tuple[Samples, Floats
     samples = run_until_converged(
         sweeps(), names, effective_draws, patience=_PATIENCE, advice=ADVICE
     )
-    mean, expected = totals.mean(axis=2, keepdims=True) / done
-    best, at_mean = counts.log_likelihood_of(counts.events), counts.log_likelihood_of(expected)
+    mean, predictor = totals.mean(axis=2, keepdims=True) / done
+    best, at_mean = counts.highest_log_likelihood(), counts.log_likelihood(predictor)
     return samples, 2 * (best - mean)[:, 0], 2 * (best - at_mean)[:, 0]
 
 
@@ -81,8 +85,7 @@ def _walkers(
 ) -> CountWalkers:
     counts = counts_of(trials, measure)
     # Corrected counts only say where the search starts.
-    unbiased = replace(trials, arms=trials.arms.drop(columns=["bias_mean"], errors="ignore"))
-    start = arm_estimates(unbiased, measure)
+    start = arm_estimates(without_bias(trials), measure)
     centre, precision = start.value, 1 / start.variance
     if single_arms:
         stand_in: StandIn = SingleArms(trials, structure, structure.basis, centre, precision)

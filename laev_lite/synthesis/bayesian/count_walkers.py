@@ -8,7 +8,6 @@ from ..sampling.proposals import Proposals, accepts
 from .likelihoods import Counts, some_counts
 from .stand_in import Layout, StandIn
 
-WALKERS = 64
 _CANDIDATES = 6
 _MOST_LEAPS = 40
 _MOST_ROUNDS = 10
@@ -31,16 +30,18 @@ class CountWalkers:
     ) -> None:
         self.counts, self.generator = counts, generator
         self._held, self._loose, self._leaps = held, loose, 2
+        # More walkers spread Python's overhead, until their arrays outgrow the processor's cache.
+        self.count = 128 if len(held) <= 160 else 64
         self._walls = some_counts(counts, ~held)
-        self.real = stand_in.structure.draw_real(WALKERS, generator)
+        self.real = stand_in.structure.draw_real(self.count, generator)
         if len(self.real):
             start = Walkers(
-                lambda real: stand_in.layout(real).log_density, self.real, WALKERS, generator
+                lambda real: stand_in.layout(real).log_density, self.real, self.count, generator
             )
             start.anneal()
             self.real = start.points
             self._proposals = Proposals(self.real, generator)
-        self.noise = generator.standard_normal((stand_in.size, WALKERS)) / 2
+        self.noise = generator.standard_normal((stand_in.size, self.count)) / 2
         self._adopt(stand_in)
 
     def _adopt(self, stand_in: StandIn) -> None:
@@ -81,7 +82,7 @@ class CountWalkers:
         momentum[self._loose] = 0
         log_ratio = _energy(noise, momentum) - self._excess
         # A quarter turn gives an independent draw. Some short turns free walkers from steep places.
-        turn = np.pi / 2 * np.minimum(4 * self.generator.random(WALKERS), 1) / self._leaps
+        turn = np.pi / 2 * np.minimum(6 * self.generator.random(self.count), 1) / self._leaps
         for leap in range(self._leaps + 1):
             angle = turn / 2 if leap in (0, self._leaps) else turn
             cos, sin = np.cos(angle), np.sin(angle)
@@ -103,13 +104,13 @@ class CountWalkers:
         """Choose each loose row among its present value and fresh draws, by their likelihood."""
         if not len(self._loose):
             return
-        walls, columns = ~self._held, np.arange(WALKERS)
+        walls, columns = ~self._held, np.arange(self.count)
         departures = self.departures[walls]
         for row in self._loose:
             self.noise[row] += 1
             direction = self.stand_in.departures(self.layout, self.noise)[walls] - departures
             self.noise[row] -= 1
-            shifts = self.generator.standard_normal((_CANDIDATES, WALKERS)) - self.noise[row]
+            shifts = self.generator.standard_normal((_CANDIDATES, self.count)) - self.noise[row]
             shifts[0] = 0
             excess = self._excess_of(self._walls, walls, departures + shifts[:, None] * direction)
             scores = np.fmax(excess, -np.inf) + self.generator.gumbel(size=excess.shape)
@@ -132,16 +133,16 @@ class CountWalkers:
         before = self.reported()
         for round_ in range(_MOST_ROUNDS):
             path = []
-            for _ in range(min(6 + 5 * round_, 24)):
+            for _ in range(min(4 + (2 + 128 // self.count) * round_, 24)):
                 accepted = self.sweep(tune=True)
                 if accepted < 0.4:
                     self._leaps = min(_MOST_LEAPS, self._leaps + 1 + self._leaps // 3)
                 path.append((self.real, self.departures, self.reported(), np.array([accepted])))
-            real, departures, after, rates = map(np.hstack, zip(*path[2:], strict=True))
+            real, departures, after, rates = map(np.hstack, zip(*path[1:], strict=True))
             rate = rates[len(rates) // 2 :].mean()
-            if rate < 0.72:
+            if rate < 0.82:
                 self._leaps = min(_MOST_LEAPS, self._leaps + 1 + self._leaps // 4)
-            elif rate > 0.88:
+            elif rate > 0.95:
                 self._leaps = max(1, self._leaps - 1 - self._leaps // 4)
             if len(real):
                 self._proposals.refit(real, worth=real.shape[1] / 2)

@@ -1,14 +1,18 @@
 """The result of a Bayesian network meta-analysis, by treatment or by class."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
+from ...baseline import Baseline
+from ...effects import Effects
 from ...errors import InputError, quoted
 from ...joint import SampledJoint
 from ...text import Block, counted
 from ..network_fit import NetworkFit
+from .baseline_model import BaselineFit
 from .sampled_model import SampledModel
 from .unrelated import UnrelatedFit, unrelated_mean_effects
 
@@ -38,6 +42,24 @@ class BayesianFit(SampledModel, NetworkFit):
             noise = np.random.default_rng([self.seed, 2]).standard_normal(draws.shape)
             draws = draws + noise * self.tau_draws / np.sqrt(2)
         return SampledJoint(draws, self.posterior.samples.effective_draws)
+
+    def effects(
+        self,
+        reference: str | None = None,
+        higher_is_better: bool | None = None,
+        baseline: Baseline | None = None,
+        *,
+        decision_set: Iterable[str] | None = None,
+        predictive: bool = False,
+    ) -> Effects:
+        """The effects to decide on. `predictive` takes those in a new trial, not the means."""
+        effects = super().effects(
+            reference, higher_is_better, baseline, decision_set=decision_set, predictive=predictive
+        )
+        if not isinstance(baseline, BaselineFit):
+            return effects
+        baseline.require_match(None if self.of_classes else effects.reference, self.measure)
+        return replace(effects, notes=(*effects.notes, *baseline.notes))
 
     @property
     def draws(self) -> pd.DataFrame:

@@ -35,13 +35,9 @@ class Counts:
         """The derivative of the log likelihood."""
         raise NotImplementedError
 
-    def expected(self, predictor: Floats) -> Floats:
-        """The expected number of events."""
-        raise NotImplementedError
-
-    def log_likelihood_of(self, expected: Floats) -> Floats:
-        """The log likelihood as a function of the expected events, with the same constant."""
-        risk = np.minimum(expected / self.size, 1)
+    def highest_log_likelihood(self) -> Floats:
+        """That of the saturated model, from which deviance is measured."""
+        risk = self.events / self.size
         return special.xlogy(self.events, risk) + special.xlog1py(self.size - self.events, -risk)
 
 
@@ -50,10 +46,7 @@ class Logit(Counts):
         return self.events * predictor - self.size * np.log(1 + np.exp(predictor))
 
     def slope(self, predictor: Floats) -> Floats:
-        return self.events - self.expected(predictor)
-
-    def expected(self, predictor: Floats) -> Floats:
-        return self.size / (1 + np.exp(-predictor))
+        return self.events - self.size / (1 + np.exp(-predictor))
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,9 +64,6 @@ class Cloglog(Counts):
         hazard = self._hazard(predictor)
         return hazard * (self.events / np.expm1(hazard) - (self.size - self.events))
 
-    def expected(self, predictor: Floats) -> Floats:
-        return -self.size * np.expm1(-self._hazard(predictor))
-
 
 class Poisson(Counts):
     @property
@@ -81,16 +71,13 @@ class Poisson(Counts):
         return np.ones(len(self.events), dtype=bool)
 
     def log_likelihood(self, predictor: Floats) -> Floats:
-        return self.events * predictor - self.expected(predictor)
+        return self.events * predictor - self.size * np.exp(predictor)
 
     def slope(self, predictor: Floats) -> Floats:
-        return self.events - self.expected(predictor)
+        return self.events - self.size * np.exp(predictor)
 
-    def expected(self, predictor: Floats) -> Floats:
-        return self.size * np.exp(predictor)
-
-    def log_likelihood_of(self, expected: Floats) -> Floats:
-        return special.xlogy(self.events, expected / self.size) - expected
+    def highest_log_likelihood(self) -> Floats:
+        return special.xlogy(self.events, self.events / self.size) - self.events
 
 
 def counts_of(trials: Trials, measure: Measure) -> Counts:

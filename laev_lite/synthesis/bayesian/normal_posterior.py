@@ -1,4 +1,4 @@
-"""The posterior for normal arms and contrasts. Only the SDs need a Markov chain."""
+"""The posterior for normal arms and contrasts. Only several SDs need a Markov chain."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,10 +11,12 @@ from ...scales import Floats, Measure
 from ..arm_estimates import ArmEstimates, arm_estimates
 from ..independent_rows import IndependentRows, independent_rows
 from ..sampling import run_until_converged, sample
+from .grid import quantile_function
 from .linear_model import LinearModel, Solution
 from .posterior import Posterior, deviance_table
 from .structure import Structure
 
+_BATCH = 200
 _DRAWS_FOR_DEVIANCE = 2_000
 
 
@@ -49,12 +51,18 @@ def normal_posterior(
         return np.vstack([solve(real)[0].draw(noise), structure.sds_at(real)])
 
     def independent_draws() -> Iterator[Floats]:
+        if structure.sds:
+            quantile = quantile_function(log_density, structure.sds[0][1])
+            while True:
+                yield with_effects(quantile(generator.random((1, _BATCH))))
         solution = solve(np.empty((0, 1)))[0]
         while True:
-            yield solution.draw(generator.standard_normal((len(structure.names) - 1, 256)))
+            yield solution.draw(generator.standard_normal((len(structure.names) - 1, _BATCH)))
 
-    if structure.sds:
-        walkers = 128 if len(structure.sds) < 3 else 256
+    if len(structure.sds) <= 1:
+        samples = run_until_converged(independent_draws(), structure.reported, effective_draws)
+    else:
+        walkers = 128 if len(structure.sds) == 2 else 256
         samples = sample(
             log_density,
             structure.draw_real(walkers, generator),
@@ -64,8 +72,6 @@ def normal_posterior(
             effective_draws=effective_draws,
             walkers=walkers,
         )
-    else:
-        samples = run_until_converged(independent_draws(), structure.reported, effective_draws)
     posterior = Posterior(structure, samples, pd.DataFrame())
     some = generator.permutation(samples.draws.shape[1])[:_DRAWS_FOR_DEVIANCE]
     effects, tau = posterior.effects[:, some], posterior.tau[some]

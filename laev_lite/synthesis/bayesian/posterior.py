@@ -39,6 +39,6 @@ class Posterior:
 def deviance_table(
     labels: pd.DataFrame, mean: Floats, at_mean: Floats, points: Floats | int = 1
 ) -> pd.DataFrame:
-    """Leverage is the mean deviance less the deviance of the mean fitted value, as in TSD 2."""
+    """Leverage is the mean deviance less the deviance at the mean linear predictor."""
     table = labels.assign(points=points, deviance=mean, leverage=mean - at_mean)
     return table.set_index(list(labels.columns))

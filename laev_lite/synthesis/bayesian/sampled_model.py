@@ -9,8 +9,8 @@ import pandas as pd
 from ...contrast import SampledContrast, summarise
 from ...errors import InputError, quoted
 from ...evidence.trials import Trials
-from ...scales import Floats, Measure
-from ...text import Described, number
+from ...scales import Floats, Measure, measure_named
+from ...text import Block, Described, number
 from ..arm_estimates import measure_for
 from ..priors import Prior
 from ..sampling.convergence import check_request
@@ -26,17 +26,19 @@ MAX_ARMS = 10_000
 
 def exact_measure(trials: Trials, code: str | None) -> Measure:
     """Look up a measure, and check that it has an exact likelihood for these trials."""
-    if isinstance(trials, Trials) and trials.outcome == "binary":
-        if str(code).casefold() in ("none", "rr", "rd", "risk ratio", "risk difference"):
-            raise InputError(
-                f"A Bayesian fit of binary arms needs measure='OR' or 'HR', not {code!r}: a common "
-                "risk ratio or difference can imply risks outside 0 to 1. Fit 'OR', then give a "
-                "baseline to decide on risks, with an MCID such as ll.RiskRatio(1.25)."
-            )
-        if str(code).casefold() in ("hr", "hazard ratio") and "time" in trials.arms:
-            if len(unknown := trials.arms["study"][trials.arms["time"].isna()].unique()):
-                raise InputError(f"The follow-up time is missing for {quoted(unknown)}.")
-    return measure_for(trials, code)
+    is_binary = isinstance(trials, Trials) and trials.outcome == "binary"
+    if is_binary and measure_named(code).code not in ("OR", "HR"):
+        raise InputError(
+            f"A Bayesian fit of binary arms needs measure='OR' or 'HR', not {code!r}. A common "
+            "risk ratio or difference can imply risks outside 0 to 1. Fit 'OR', then give a "
+            "baseline to decide on risks, with an MCID such as ll.RiskRatio(1.25)."
+        )
+    measure = measure_for(trials, code)
+    if is_binary and measure.code == "HR" and "time" in trials.arms:
+        unknown = trials.arms["study"][trials.arms["time"].isna()].unique()
+        if len(unknown):
+            raise InputError(f"The follow-up time is missing for {quoted(unknown)}.")
+    return measure
 
 
 def sample_model(
@@ -108,16 +110,17 @@ class SampledModel(Described):
     def dic(self) -> float:
         return self.residual_deviance + self.p_d
 
-    def _describe_model(self) -> list[str]:
+    def _describe_model(self) -> list[Block]:
         structure, table = self.posterior.structure, self.diagnostics
         sds = summarise_draws(self.posterior.sds, [name for name, _ in structure.sds])
         spreads = "; ".join(
             f"{name} = {number(row['median'])} ({number(row['lower'])}, {number(row['upper'])})"
             for name, row in sds.iterrows()
         )
+        sentence: list[Block] = [f"Median (95% interval): {spreads}."] if spreads else []
         return [
             "Priors: " + "; ".join(f"{name} {prior}" for name, prior in self.priors.items()) + ".",
-            *([f"Median (95% interval): {spreads}."] if spreads else []),
+            *([sds] if len(sds) > 2 else sentence),
             f"Residual deviance {self.residual_deviance:.1f} on {self.data_points} data points; "
             f"pD = {self.p_d:.1f}; DIC = {self.dic:.1f}.",
             f"Converged: at least {table['ess'].min():,.0f} effective draws of every parameter; "

@@ -57,7 +57,7 @@ class Structure:
         return [(row, p) for row, p in rows if isinstance(p, Normal) and row != self.reference]
 
     def prior_rows(self) -> tuple[Floats, Floats]:
-        """The priors as observations: the combination of effects that each is about, and its mean."""
+        """The priors as observations: the combination of effects in each, and its mean."""
         identity = np.eye(len(self.names))
         rows = [identity[row] for row, _ in self._independent]
         rows += [identity[row] - identity[member.mean] for row, member in self.members]

@@ -7,6 +7,7 @@ from itertools import islice
 
 import numpy as np
 import pandas as pd
+from scipy import special
 from tqdm import tqdm
 
 from ...errors import InputError, finite_number
@@ -19,7 +20,6 @@ MAX_RHAT = 1.01
 CHAINS = 8
 _TAIL_SHARE = 0.25
 _FIRST_SWEEPS = 24
-_FIRST_DRAWS = 4_000
 _SECONDS_BEFORE_PROGRESS_BAR = 4
 
 
@@ -71,7 +71,7 @@ def run_until_converged(
         )
     kept = [next(sweeps)]
     walkers, thin = kept[0].shape[1], 1
-    wanted = max(_FIRST_SWEEPS, _FIRST_DRAWS // walkers)
+    wanted = max(_FIRST_SWEEPS, math.ceil(1.2 * min(effective_draws, EFFECTIVE_DRAWS) / walkers))
     most_kept = max(8 * wanted, min(6 * effective_draws, MAX_DRAWN_NUMBERS / len(names)) / walkers)
     bar = tqdm(desc="Sampling", unit=" sweeps", delay=_SECONDS_BEFORE_PROGRESS_BAR, leave=False)
     with bar:
@@ -99,7 +99,7 @@ def run_until_converged(
                     f"{worst['ess']:,.0f} effective draws ({effective_draws:,.0f} are needed) and "
                     f"R-hat {worst['rhat']:.3f}. {advice}"
                 )
-            wanted = math.ceil(len(kept) * np.clip(1.15 * shortfall.max(), 1.2, 8))
+            wanted = math.ceil(len(kept) * np.clip(1.12 * shortfall.max(), 1.15, 8))
             while (
                 wanted > most_kept and len(kept) * walkers * shortfall.max() > 2 * effective_draws
             ):
@@ -133,13 +133,23 @@ def diagnose(chains: Floats, names: Sequence[str]) -> pd.DataFrame:
     """Rank-normalised diagnostics (Vehtari et al. 2021), from ArviZ."""
     from arviz_stats.base import array_stats
 
-    with np.errstate(all="ignore"):
-        columns = {
-            "ess": array_stats.ess(chains, method="bulk"),
-            "ess_tail": array_stats.ess(chains, method="tail", prob=(0.05, 0.95)),
-            "rhat": np.where(np.ptp(chains, axis=(1, 2)) > 0, array_stats.rhat(chains), 1.0),
-        }
-    return pd.DataFrame(columns, pd.Index(names, name="parameter"))
+    def figures(draws: Floats) -> tuple[float, float, float]:
+        # ArviZ's 'bulk', 'tail' and 'rank' methods give the same, but each sorts the draws again.
+        scores, (low, median, high) = _normal_scores(draws), np.quantile(draws, [0.05, 0.5, 0.95])
+        ess = array_stats.ess(np.array([scores, draws <= low, draws <= high]), method="mean")
+        forms = np.array([scores, _normal_scores(np.abs(draws - median))])
+        with np.errstate(all="ignore"):
+            rhat = np.where(np.ptp(forms, axis=(1, 2)), array_stats.rhat(forms, method="split"), 1)
+        return ess[0], ess[1:].min(), rhat.max()
+
+    index = pd.Index(names, name="parameter")
+    return pd.DataFrame(map(figures, chains), index, ["ess", "ess_tail", "rhat"])
+
+
+def _normal_scores(draws: Floats) -> Floats:
+    _, places, ties = np.unique(draws, return_inverse=True, return_counts=True)
+    ranks = ties.cumsum() - (ties - 1) / 2
+    return special.ndtri((ranks - 3 / 8) / (draws.size + 1 / 4))[places].reshape(draws.shape)
 
 
 def _shortfall(table: pd.DataFrame, effective_draws: float) -> Floats:

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...scales import Floats, Integers
+from .skew import log_spread
 
 OnPoints = Callable[[Floats], Floats]
 
@@ -21,7 +22,7 @@ _NUMBERS_AT_ONCE = 40_000
 
 @dataclass(frozen=True, eq=False)
 class Leaves:
-    """`rows` are the leaves' coordinates. The density is probed at `centre`, give or take `step`."""
+    """`rows` are the leaves. The density is probed at `centre`, give or take `step`."""
 
     log_density: OnPoints
     rows: Integers
@@ -69,8 +70,7 @@ def find_leaves(log_density: OnPoints, points: Floats) -> Leaves | None:
     mean, sd = leaves._conditionals(points)
     straight = points.copy()
     straight[rows] = (points[rows] - mean) / sd
-    before, after = (np.linalg.slogdet(np.cov(values))[1] / 2 for values in (points, straight))
-    gain = before - after - np.log(sd).sum(axis=0).mean()
+    gain = log_spread(points) - log_spread(straight) - np.log(sd).sum(axis=0).mean()
     # A leaf that is a mere passenger is not worth two more evaluations a step.
     return leaves if gain > _LEAST_GAIN else None
 

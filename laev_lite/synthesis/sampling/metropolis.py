@@ -19,6 +19,7 @@ from .proposals import Proposals, accepts
 WALKERS = 512
 _MOST_STAGES = 400
 _MOST_ROUNDS = 12
+_LEAST_AWKWARD_STEPS = 40
 
 
 class Walkers:
@@ -83,21 +84,26 @@ class Walkers:
         raise ConvergenceError("The sampler could not find the posterior. Try narrower priors.")
 
     def learn(self) -> None:
-        """Refit the proposals to the walkers' own paths, for as long as that speeds them up."""
-        fewest, before = np.inf, self.places
+        """Refit the proposals to the walkers' own paths, until their spread stops changing."""
+        before: Floats | None = None
+        awkward = False
         self.proposals.share_sliding = 0.3
         for round_ in range(_MOST_ROUNDS):
             if round_ < 3 and not self.leaves and self._straighten():
-                fewest, before = np.inf, self.places
+                before = None
             path = self._wander(1.0, memory=0.25, most_steps=60)
             path += self._wander(1.0, memory=0.25, most_steps=60)
+            while awkward and len(path) < _LEAST_AWKWARD_STEPS:
+                path += self._wander(1.0, memory=0.25, most_steps=60)
             places = np.hstack(path)
-            settled = fewest < np.inf and alike(before, places)
-            if settled and (len(path) <= 8 or len(path) > 0.8 * fewest):
+            # Where walkers mix slowly, tails fill slowly too, so a smaller change counts.
+            awkward = awkward or (before is not None and len(path) > 14)
+            settled = before is not None and alike(before, places, 0.06 if awkward else 0.12)
+            if settled and (round_ >= 4 or not awkward):
                 break
-            self.proposals.refit(places, worth=3 * len(self.heights))
-            fewest, before = min(fewest, len(path)), places
-        self.proposals.share_sliding = 0.15
+            self.proposals.refit(places, worth=3 * len(self.heights), awkward=awkward)
+            before = places
+        self.proposals.share_sliding = 0.15 if self.leaves else 0.08
 
     def _straighten(self) -> bool:
         self.leaves = find_leaves(self._heights_at, self.points)

@@ -24,7 +24,7 @@ class Mixture:
 
     @property
     def df(self) -> float:
-        """Heavy tails keep the sampler safe; in many dimensions very heavy ones only waste draws."""
+        """Heavy tails are safe, but in many dimensions very heavy ones only waste draws."""
         return 4.0 + self.dimensions
 
     @cached_property
@@ -68,18 +68,35 @@ class Mixture:
         return moved, log_density - self.locate(moved)[0]
 
 
-def fit_mixture(points: Floats, parts: int = 1) -> Mixture:
-    """Fit by expectation-maximisation."""
+def fit_mixture(points: Floats, parts: int = 1, outposts: int = 0) -> Mixture:
+    """Fit by expectation-maximisation. `outposts` are further parts, begun at far-flung points."""
     mixture = _from_weights(points, np.ones((1, points.shape[1])), 1.0)
-    if parts == 1:
+    if parts + outposts == 1:
         return mixture
     belonging = _slices(points, mixture.locate(points)[2][0], parts)
+    if outposts:
+        tails = _outposts(mixture._inverse_roots[0] @ (points - mixture.means[0]), outposts)
+        belonging = np.vstack([belonging, tails])
     mixture = _from_weights(points, belonging, 1.0)
     for _ in range(_EM_ROUNDS):
         _, belonging, distances = mixture.locate(points)
         pull = (mixture.df + mixture.dimensions) / (mixture.df + distances)
         mixture = _from_weights(points, belonging, pull)
-    return mixture
+    # Small parts hold the tails. Making them wider and likelier takes walkers further out.
+    boost = np.maximum(0.06 / mixture.shares, 1) if outposts else np.ones(len(mixture.shares))
+    shares = mixture.shares * boost
+    widths = np.minimum(boost, 1.3)[:, None, None]
+    return Mixture(shares / shares.sum(), mixture.means, mixture.roots * widths)
+
+
+def _outposts(whitened: Floats, count: int) -> Floats:
+    """Mark the neighbours of each of `count` points, chosen far from the centre and each other."""
+    gaps, marks = (whitened**2).sum(axis=0), []
+    for _ in range(count):
+        distances = ((whitened - whitened[:, [gaps.argmax()]]) ** 2).sum(axis=0)
+        marks.append(distances <= np.quantile(distances, 0.02))
+        gaps = np.minimum(gaps, distances)
+    return np.array(marks, dtype=float)
 
 
 def _slices(points: Floats, distances: Floats, parts: int) -> Floats:

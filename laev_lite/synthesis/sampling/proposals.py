@@ -4,6 +4,7 @@ import numpy as np
 
 from ...scales import Floats
 from .mixture import fit_mixture
+from .skew import find_skew
 
 _MOST_POINTS_FITTED = 6_000
 
@@ -26,19 +27,29 @@ class Proposals:
         self.sliders = np.arange(len(points))
         self.refit(points, worth=0)
 
-    def refit(self, points: Floats, worth: float) -> None:
-        """`worth` is roughly how many independent points these are."""
+    def refit(self, points: Floats, worth: float, awkward: bool = False) -> None:
+        """`worth` is roughly how many independent points these are. `awkward` if they mix slowly."""
         parts = np.clip(worth / (len(points) ** 2 + 8 * len(points) + 150), 1, 5)
         every = (points.shape[1] // _MOST_POINTS_FITTED) | 1
-        self.mixture = fit_mixture(np.ascontiguousarray(points[:, ::every]), int(parts))
+        points = np.ascontiguousarray(points[:, ::every])
         self._sds = points.std(axis=1)
+        self._skew = find_skew(points) if worth else None
+        self.mixture = fit_mixture(
+            self._skew.remove(points)[0] if self._skew else points,
+            int(parts),
+            outposts=int(parts) - 1 if awkward else 0,
+        )
 
     def propose(self, points: Floats) -> tuple[Floats, Floats]:
         """New points, and the Hastings correction."""
         kind, slide, jitter = self.generator.random((3, points.shape[1]))
         afresh, sliding = kind < self.share_afresh, slide < self.share_sliding
         stride = np.minimum(self.stride * (0.4 + 1.2 * jitter), 1.0)
-        moved, correction = self.mixture.propose(points, stride, afresh, self.generator)
+        even, log_slope = self._skew.remove(points) if self._skew else (points, 0.0)
+        moved, correction = self.mixture.propose(even, stride, afresh, self.generator)
+        if self._skew:
+            moved, new_log_slope = self._skew.restore(moved)
+            correction += log_slope - new_log_slope
         if len(columns := np.flatnonzero(sliding)):
             rows = self.sliders[(jitter[columns] * len(self.sliders)).astype(int)]
             moved[:, columns], correction[columns] = points[:, columns], 0
@@ -50,4 +61,4 @@ class Proposals:
         """Learn from the fate of the last proposals. For warm-up only."""
         afresh, local = ((accepted[kind].sum() + 0.3) / (kind.sum() + 1) for kind in self._kinds)
         self.stride = min(1.5, self.stride * np.exp(local - 0.3))
-        self.share_afresh += (np.clip(3 * afresh, 0.1, 0.85) - self.share_afresh) / 2
+        self.share_afresh += (np.clip(3 * afresh, 0.1, max(0.85, afresh)) - self.share_afresh) / 2
