@@ -9,6 +9,7 @@ from scipy import integrate, special, stats
 
 import laev_lite as ll
 from laev_lite.lessons import grade_anomalies as lesson
+from laev_lite.lessons.grade_anomalies.cut_off import recommended_by_cut_off
 from laev_lite.lessons.grade_anomalies.entry_price import entry_prices
 
 REF, A, B, C = "Reference", (6.5, 0.4), (4, 1.4), (4, 0.2)
@@ -205,6 +206,12 @@ def test_the_count_as_the_cut_off_moves(cut_off, count):
         "LaEV": set(STROKE[:1]),
         "GRADE": set(STROKE[:count]),
     }
+
+
+def test_the_count_stays_inside_the_axes():
+    for mcid in np.linspace(1, 1.6, 13):
+        *_, chosen_at = recommended_by_cut_off(lesson.stroke_effects(), ll.OddsRatio(mcid))
+        assert chosen_at.sum(axis=0).max() <= 6
 
 
 def test_other_claims_about_stroke():

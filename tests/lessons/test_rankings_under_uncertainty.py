@@ -161,14 +161,10 @@ def test_moving_the_grid():
 
 def leads(name, position):
     """B's lead over A on each metric, as read from the explorer."""
-    found = {}
-    for line in explorer(name, position=position).picture.readout:
-        side, _, entries = line[:-1].partition(": ")
-        for entry in entries.split(", "):
-            label, _, size = entry.partition(" (")
-            size = {"": 0, "barely)": 0.001}[size] if "by" not in size else float(size[3:-1])
-            found[label] = -size if side[0] == "A" else size
-    return found
+    table = explorer(name, position=position).picture.readout[0]
+    lead = table["B − A"].astype(float)
+    assert (table["Higher"] == np.sign(lead).map({-1: "A", 1: "B"}))[lead != 0].all()
+    return lead.to_dict()
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from matplotlib.patches import Patch
 
 from ...decision.grade import apply_grade
 from ...decision.mcid import Difference
+from ...decision.two_stage import ROUNDING
 from ...display import style
 from ...display.controls import Control, slider
 from ...display.explorer import Explorer
@@ -63,16 +64,11 @@ def _counter_example(gains_at: Callable[[float], Gains], control: Control, alt: 
         return axes[:-1]
 
     def draw(axes: Sequence[Axes], position: float) -> list[Block]:
-        groups: dict[str, list[str]] = {"A ranks higher": [], "B ranks higher": [], "Tied": []}
+        rows = {}
         for ax, (label, lead) in zip(axes, leads_of_b(gains_at(position)).items(), strict=True):
             ax.plot(position, lead, "o", color=_COLOUR.get(label, style.INK))
-            if abs(lead) < 1e-9:
-                groups["Tied"].append(label)
-            else:
-                groups[f"{'B' if lead > 0 else 'A'} ranks higher"].append(
-                    f"{label} (by {abs(lead):.2f})" if abs(lead) >= 0.005 else f"{label} (barely)"
-                )
-        return [f"{side}: {', '.join(labels)}." for side, labels in groups.items() if labels]
+            rows[label] = f"{lead:z.2f}", "tied" if abs(lead) < ROUNDING else "AB"[lead > 0]
+        return [pd.DataFrame(rows.values(), list(rows), ["B − A", "Higher"])]
 
     return Explorer(backdrop, draw, {"position": control}, alt=alt, size=(6.6, 3.1))
 
@@ -111,7 +107,7 @@ def reference_explorer() -> Explorer:
     """A and B are measured from a better or a worse standard treatment."""
     return _counter_example(
         lambda level: {"A": (3 - level, 0.3), "B": (3.3 - level, 2)},
-        slider("Outcome on the reference", 2.4, -2, 2.6, 0.2),
+        slider("Reference outcome", 2.4, -2, 2.6, 0.2),
         alt="B's lead over A as the reference improves. EV, Pr(best), SUCRA and PreTA stay level. "
         "LaEV, Pr(V > 1) and GRADE change their minds.",
     )

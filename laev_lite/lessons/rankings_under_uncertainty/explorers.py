@@ -86,7 +86,7 @@ def threshold_explorer() -> Explorer:
     def backdrop(figure: Figure) -> Sequence[Axes]:
         density, curve = axes = figure.subplots(ncols=2)
         density_axis(density, 1.08)
-        density.set(xlim=(-10, 12), xlabel="Gain, V", title="The area beyond T")
+        density.set(xlim=(-15, 17), xlabel="Gain, V", title="The area beyond T")
         curve.axhline(0.5, color=style.PALE, linewidth=1)
         curve.set(xlim=(0, 5.1), ylim=(-0.03, 1.03), xlabel="SD", ylabel=EXCEEDS)
         curve.set_title("That area, at every SD")
