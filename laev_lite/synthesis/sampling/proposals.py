@@ -28,7 +28,7 @@ class Proposals:
         self.refit(points, worth=0)
 
     def refit(self, points: Floats, worth: float, awkward: bool = False) -> None:
-        """`worth` is roughly how many independent points these are. `awkward` if they mix slowly."""
+        """`worth` is roughly how many independent points these are; `awkward`, slow mixing."""
         parts = np.clip(worth / (len(points) ** 2 + 8 * len(points) + 150), 1, 5)
         every = (points.shape[1] // _MOST_POINTS_FITTED) | 1
         points = np.ascontiguousarray(points[:, ::every])
