@@ -84,6 +84,7 @@ def before_and_after(indirect: Posterior, everything: Posterior) -> Picture:
     label_rows(parameters, names)
     parameters.set(xlabel="Survival (95% interval)", title="Upper: before the trial. Lower: after")
     label_cloud(cloud)
+    cloud.set(xlim=(0.735, 0.865), ylim=(0.88, 0.97), yticks=[0.9, 0.95])
     cloud.set_title("Each mark is one draw")
     draw_cloud(cloud, indirect, WITHOUT_TRIAL)
     draw_cloud(cloud, everything, WITH_TRIAL)

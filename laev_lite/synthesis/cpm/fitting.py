@@ -16,7 +16,7 @@ from .closed_form import exact_points
 from .model import Model, Probe
 from .parameters import Draws
 
-MAX_UNKNOWNS = 200
+MAX_UNKNOWNS = 80
 _FEWEST_EXACT_DRAWS = 20_000
 _LONG_RUN = 20_000
 

@@ -9,6 +9,7 @@ import numpy as np
 from ...errors import InputError, quoted
 from ...scales import Floats
 from ..priors import Prior
+from .coordinates import for_sampling
 from .evidence import Evidence, item_names
 from .observations import Observation
 from .parameters import Draws, definitions_of
@@ -84,7 +85,8 @@ class Model:
         wide = Draws(self.definitions, {}, len(_PROBE_SPREADS), generator)
         for _ in self.fitted(wide):
             pass
-        priors, derived = dict(wide.priors), wide.worked_out
+        priors = {name: for_sampling(prior) for name, prior in wide.priors.items()}
+        derived = wide.worked_out
         for name in self.kept:
             self.observe(name, wide)
         # Whatever depends on the sampled unknowns alone is diagnosed along with them.
