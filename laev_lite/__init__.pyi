@@ -32,9 +32,15 @@ from .effects import Effects as Effects
 from .errors import InputError as InputError
 from .evidence.datasets import load_table as load_table
 from .evidence.datasets import load_trials as load_trials
+from .evidence.files.sheets import sheet_names as sheet_names
+from .evidence.files.source import Upload as Upload
 from .evidence.reading import read_trials as read_trials
+from .evidence.results.draws import draw_parameters as draw_parameters
+from .evidence.results.draws import parse_draws as parse_draws
 from .evidence.results.draws import read_draws as read_draws
+from .evidence.results.estimates import parse_estimates as parse_estimates
 from .evidence.results.estimates import read_estimates as read_estimates
+from .evidence.results.league import parse_league as parse_league
 from .evidence.results.league import read_league as read_league
 from .evidence.trials import Trials as Trials
 from .synthesis import cpm as cpm
