@@ -23,7 +23,7 @@ def _noise(size: int) -> Floats:
     return (noise - noise.mean()) / noise.std()
 
 
-def _moved(joint: Joint, row: int, bias: float, extra_sd: float) -> Joint:
+def moved(joint: Joint, row: int, bias: float, extra_sd: float) -> Joint:
     """A joint in which higher is better, with a bias taken off one row and noise added to it."""
     if isinstance(joint, NormalJoint):
         mean, cov = joint.mean.copy(), joint.cov.copy()
@@ -59,7 +59,7 @@ class Doubted:
         """Just these treatments, with the last one moved."""
         effects = self.effects
         model = effects.model.sampled if is_simulated(effects) else effects.model
-        joint = _moved(model.select([*map(effects.row, names)]), -1, bias, extra_sd)
+        joint = moved(model.select([*map(effects.row, names)]), -1, bias, extra_sd)
         return replace(effects, treatments=tuple(names), model=joint, decision_set=tuple(names))
 
     def _two_stage(self, rule: Rule, name: str, bias: float, extra_sd: float) -> bool:
@@ -77,8 +77,8 @@ class Doubted:
         fresh = shortfalls_of(part)
 
         def shortfall(treatment: str, other: str, margin: float) -> Shortfall:
-            moved = name in (treatment, other) and treatment != other
-            return (fresh if moved else self.shortfall)(treatment, other, margin)
+            affected = name in (treatment, other) and treatment != other
+            return (fresh if affected else self.shortfall)(treatment, other, margin)
 
         threshold = Difference(self.mcid.threshold(effects, rival))
         unitless = replace(part, measure=UNSPECIFIED, baseline=None)
@@ -94,8 +94,8 @@ class Doubted:
         names, beats, joint = self._superiority
         rows, place = [*map(effects.row, names)], names.index(name)
         if isinstance(joint, NormalJoint):
-            moved = _moved(joint.select(rows), place, bias, extra_sd)
-            return name in chosen_by_grade(names, moved.exceedance(step) > self.cut_off)
+            shifted = moved(joint.select(rows), place, bias, extra_sd)
+            return name in chosen_by_grade(names, shifted.exceedance(step) > self.cut_off)
         part = self._part([effects.reference, name], bias, extra_sd)
         own = on_link(part, self.link).sampled.draws[1]
         lowered, raised, beats = own - step, own + step, beats.copy()

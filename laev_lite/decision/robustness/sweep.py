@@ -3,11 +3,12 @@
 import math
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context
 from itertools import groupby, pairwise
 
 import pandas as pd
 
-from ...text import Block, Described, listed, number
+from ...text import Block, Described, listed
 
 
 @dataclass(frozen=True)
@@ -49,10 +50,10 @@ def change_in_words(added: Sequence[str], dropped: Sequence[str], most: int | No
     )
 
 
-def short(value: float) -> str:
-    """A setting's value, to three digits and without trailing zeros."""
-    text = number(value)
-    return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
+def short(value: float, digits: int = 3, rounding: str = ROUND_HALF_EVEN) -> str:
+    """A setting's value, without trailing zeros."""
+    rounded = Context(digits, rounding).create_decimal(f"{value:.8g}")
+    return f"{rounded.normalize():,f}"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -111,11 +112,18 @@ class Sweep(Described):
         stretches = next(iter(self.stretches.values()))
         if (low, high) == (stretches[0].low, stretches[-1].high):
             return "throughout"
-        if high == math.inf:
-            return f"from {short(low)} up"
+        return self._range_in_words(low, high)
+
+    def _range_in_words(self, low: float, high: float) -> str:
+        """The ends are rounded inwards, so that the words are true of the numbers shown."""
         if low == high:
             return f"at {short(low)}"
-        return f"from {short(low)} to {short(high)}"
+        within = self.chosen if low <= self.chosen <= high else (low + min(high, 2 * low + 1)) / 2
+        for digits in range(3, 8):
+            start, end = short(low, digits, ROUND_CEILING), short(high, digits, ROUND_FLOOR)
+            if float(start.replace(",", "")) <= within <= float(end.replace(",", "")):
+                break
+        return f"from {start} up" if high == math.inf else f"from {start} to {end}"
 
     @property
     def table(self) -> pd.DataFrame:
@@ -136,7 +144,7 @@ class Sweep(Described):
         stretches, held = self.stretches[rule], self.holds(rule)
         opening = f"{rule}'s recommendation stands for"
         if len(stretches) == 1:
-            tried = f" from {short(held.low)} to {short(held.high)}" * (held.high < math.inf)
+            tried = f" {self._range_in_words(held.low, held.high)}" * (held.high < math.inf)
             return f"{opening} any {self.setting}{tried}."
         extent = "only " * (held.low == held.high) + self.span_in_words(held.low, held.high)
         place = stretches.index(held)

@@ -36,8 +36,11 @@ def _panels(names: Sequence[str], titles: Sequence[str], axes: Sequence[Axes] | 
         axes = style.new_axes(_WIDTH, height, ncols=len(titles), squeeze=False, gridspec_kw=_GAP)[0]
     for ax, title in zip(axes, titles, strict=True):
         style.stripe_rows(ax, len(names))
-        style.label_rows(ax, names if ax is axes[0] else names[:0])
-        ax.set_ylim(len(names) - 0.5, -0.5)
+        if ax is axes[0]:
+            style.label_rows(ax, names)
+        else:
+            ax.set(yticks=[], ylim=axes[0].get_ylim())
+            ax.spines["left"].set_visible(False)
         ax.set_title(title, fontsize=style.TITLE)
     return list(axes)
 
@@ -81,7 +84,7 @@ def plot_sweep(sweep: Sweep, axes: Sequence[Axes] | None = None) -> Sequence[Axe
             ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 30 * low else (1,)))
             ax.xaxis.set_major_formatter(lambda value, _: short(value))
         else:
-            ax.xaxis.set_major_locator(MaxNLocator(10 if len(axes) == 1 else 4, steps=[1, 2, 5]))
+            ax.xaxis.set_major_locator(MaxNLocator(10 if len(axes) == 1 else 5, steps=[1, 2, 5]))
     setting = sweep.setting[0].upper() + sweep.setting[1:]
     _caption(axes, f"{setting}\nBars: recommended. Dashed line: {short(sweep.chosen)}, as used")
     return axes

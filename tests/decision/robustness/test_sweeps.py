@@ -60,6 +60,12 @@ def test_flips_that_can_be_worked_by_hand(independent):
     )
 
 
+def test_a_range_in_words_is_true_of_its_rounded_ends(independent):
+    for mcid, words in (1.5, "from 1.28 to 2.99"), (1.277, "from 1.277 to 2.996"):
+        decision = ll.recommend(independent(A=(2.9965, 0), B=(1.9965, 1)), mcid)
+        assert words in ll.robustness(decision).mcid.sentence("LaEV")
+
+
 def test_no_mcid_rescues_a_treatment_that_fails_stage_1(independent):
     sweep = ll.robustness(ll.recommend(independent(A=(3, 1), B=(1, 5), C=(-1, 1)), 1)).mcid
     assert sweep.table.loc["B", "LaEV"] == "never"

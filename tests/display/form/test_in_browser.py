@@ -53,7 +53,7 @@ def test_upload_a_file_change_the_mcid_and_download_the_report(tmp_path):
         with page.expect_download() as download:
             page.click("[data-download=html]")
         report = Path(download.value.path()).read_text(encoding="utf-8")
-    assert download.value.suggested_filename == "report.html"
+        assert download.value.suggested_filename == "report.html"
     assert "an odds ratio of 2.2" in report and hashlib.sha256(content).hexdigest() in report
     assert list(folder.iterdir()) == []
 
