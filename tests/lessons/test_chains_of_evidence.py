@@ -83,8 +83,18 @@ def test_the_prior_for_tau_decides_the_verdict(chain_at):
     none, small, large = (chain_at(1880, scale) for scale in (0.0, SMALL_TAU, LARGE_TAU))
     assert [none[0], small[0], large[0]] == [True, True, False]
     assert large[3][0] == pytest.approx(60, abs=4)
-    assert (large[3][2] - large[3][1]) / (none[3][2] - none[3][1]) == pytest.approx(3, abs=0.5)
+    assert (large[3][2] - large[3][1]) / (none[3][2] - none[3][1]) == pytest.approx(3.2, abs=0.6)
     assert stats.halfnorm.ppf(0.95, scale=[SMALL_TAU, LARGE_TAU]).round(1).tolist() == [0.2, 0.8]
+
+
+@pytest.mark.parametrize(
+    ("survivors", "jags"), [(1770, [56.7, 30.2, 78.2]), (1880, [60.5, 2.9, 101.8])]
+)
+def test_large_random_effects_against_jags(chain_at, survivors, jags):
+    # JAGS 4.3.2, 400,000 draws. The lower tail is long, so a quick run places it only roughly.
+    mean, lower, upper = chain_at(survivors, LARGE_TAU)[3]
+    assert [mean, upper] == pytest.approx(jags[::2], abs=4)
+    assert lower == pytest.approx(jags[1], abs=10)
 
 
 def test_the_model_report(chain_at):

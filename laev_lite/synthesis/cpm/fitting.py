@@ -16,9 +16,10 @@ from .closed_form import exact_points
 from .model import Model, Probe
 from .parameters import Draws
 
-MAX_UNKNOWNS = 80
+MAX_UNKNOWNS = 100
 _FEWEST_EXACT_DRAWS = 20_000
-_LONG_RUN = 20_000
+_SHORT_RUN, _LONG_RUN = 1_000, 20_000
+_FEW_UNKNOWNS = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,8 +80,7 @@ def _sampled(model: Model, probe: Probe, effective_draws: float, seed: int) -> F
         draws = draws_at(points)
         return np.vstack([points, *(finite_draws(draws, name) for name in probe.derived)])
 
-    # Diagnosing a draw costs more than making one, so a long run keeps every third.
-    count, steps = (WALKERS, 1) if effective_draws < _LONG_RUN else (4 * WALKERS, 3)
+    count, steps = _walkers_and_steps(effective_draws, len(probe.priors))
     walkers = Walkers(log_density, _possible_start(log_density, probe), count, generator)
     walkers.anneal()
     walkers.learn()
@@ -93,6 +93,15 @@ def _sampled(model: Model, probe: Probe, effective_draws: float, seed: int) -> F
 
     samples = run_until_converged(sweeps(), [*probe.priors, *probe.derived], effective_draws)
     return Fit(model, probe, samples.draws[: len(probe.priors)], samples.diagnostics, seed)
+
+
+def _walkers_and_steps(effective_draws: float, unknowns: int) -> tuple[int, int]:
+    if effective_draws >= _LONG_RUN:
+        # Diagnosing a draw costs more than making one, so a long run keeps every third.
+        return 4 * WALKERS, 3
+    if effective_draws <= _SHORT_RUN and unknowns <= _FEW_UNKNOWNS:
+        return WALKERS // 2, 1
+    return WALKERS, 1
 
 
 def _possible_start(log_density: Callable[[Floats], Floats], probe: Probe) -> Floats:
