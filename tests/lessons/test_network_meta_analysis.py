@@ -114,6 +114,8 @@ def test_the_league_table_and_tau(peers):
     assert tau == pytest.approx(metafor["tau"], abs=1e-4)
     assert [tau, *np.exp([mean[0], mean[1], mean[0] - mean[1]])] == shown([0.67, 2.38, 2.03, 1.17])
     assert 3.6 < np.exp(1.96 * tau) < 4
+    netmeta = json.loads((peers / "smoking.netmeta.json").read_text(encoding="utf-8"))["OR DL"]
+    assert 1 - netmeta["df"] / netmeta["Q"] == shown(0.89)
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,10 @@ def side_by_side(
         for title, its in cases.items()
     }
     everything = [table for pair in tables.values() for table in pair]
-    *forests, tau_axes = style.new_axes(8.5, 1.7 + 0.36 * len(names), ncols=len(cases) + 1)
+    widths = [5] * len(cases) + [3]
+    *forests, tau_axes = style.new_axes(
+        8.5, 1.7 + 0.36 * len(names), ncols=len(widths), width_ratios=widths
+    )
     columns = {}
     for ax, (title, pair) in zip(forests, tables.items(), strict=True):
         limits = _limits_around(everything if same_scale else pair)
