@@ -3,8 +3,8 @@
     python -m benchmarks.bayesian_nma [JAGS_SECONDS_EACH]
 
 Needs Rscript with rjags on PATH, and takes about four CPU minutes. Two further networks are read
-from LAEV_REFERENCE_DATA if it is set. Both sides fit the same random-effects model and are scored on
-the worst parameter, tau included, by the same bulk ESS. Set-up is included and imports are left
+from LAEV_REFERENCE_DATA if it is set. Both sides fit the same random-effects model and are scored
+on the worst parameter, tau included, by one bulk ESS. Set-up is included and imports are left
 out. Our time is the median of three default fits, diagnostics included; JAGS's has no diagnostics.
 """
 

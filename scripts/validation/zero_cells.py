@@ -1,6 +1,9 @@
 """Compare default fits with long JAGS runs, on the nmadb networks with most zero or full cells.
 
-python -m scripts.validation.zero_cells NMADB_FOLDER [JAGS_SECONDS_EACH [ID ...]]
+python -m scripts.validation.zero_cells NMADB_FOLDER [JAGS_SECONDS_EACH]
+
+JAGS's summaries are kept in the folder zero_cells_jags beside this file. Give the seconds to run
+JAGS afresh; otherwise today's fits are compared with what is kept.
 """
 
 import sys
@@ -16,12 +19,18 @@ from scripts.validation.agreement import gaps
 from scripts.validation.jags import run_jags
 
 
-def compare(trials: ll.Trials, seconds: float) -> pd.DataFrame:
+KEPT = Path(__file__).with_name("zero_cells_jags")
+
+
+def compare(trials: ll.Trials, kept: Path, seconds: float) -> pd.DataFrame:
     """A row a parameter: the gaps in JAGS's SDs, JAGS's own diagnostics, and the verdict."""
     fit = ll.bayesian_nma(trials, "OR")
     names = list(fit.diagnostics.index)
-    chains = run_jags(fit, seconds).chains
-    peer = summarise_draws(chains.reshape(len(names), -1), names).join(diagnose(chains, names))
+    if seconds:
+        chains = run_jags(fit, seconds).chains
+        peer = summarise_draws(chains.reshape(len(names), -1), names).join(diagnose(chains, names))
+        peer.assign(draws=chains[0].size).to_csv(kept, float_format="%.6g")
+    peer = pd.read_csv(kept, dtype={"parameter": str}).set_index("parameter")
     rows = []
     for name, draws in zip(names, fit.posterior.samples.draws, strict=True):
         table = gaps(draws, fit.diagnostics.loc[name, "ess"], peer.loc[name])
@@ -32,12 +41,12 @@ def compare(trials: ll.Trials, seconds: float) -> pd.DataFrame:
     return table.assign(from_prior=table.index.isin(fit.prior_bounded), **figures)
 
 
-def main(folder: Path, seconds: float, ids: list[int]) -> None:
+def main(folder: Path, seconds: float) -> None:
     cells = pd.read_csv(folder / "index.csv", index_col="id")["zero_or_full_cells"]
-    ids = ids or list(cells.nlargest(10).index)
+    ids = cells.nlargest(10).index
     for network in networks(folder):
         if network.id in ids:
-            table = compare(network.trials, seconds)
+            table = compare(network.trials, KEPT / f"{network.id}.csv", seconds)
             bounded = table[~table["from_prior"]]
             print(
                 f"\n{network.id}: {cells[network.id]:.0f} zero or full cells; "
@@ -51,5 +60,4 @@ def main(folder: Path, seconds: float, ids: list[int]) -> None:
 
 
 if __name__ == "__main__":
-    seconds = float(sys.argv[2]) if len(sys.argv) > 2 else 45
-    main(Path(sys.argv[1]), seconds, [int(each) for each in sys.argv[3:]])
+    main(Path(sys.argv[1]), float(sys.argv[2]) if len(sys.argv) > 2 else 0)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -10,7 +11,7 @@ from ...text import natural_order
 from ..priors import Normal, Prior
 from .structure import Member, Structure
 
-Classes = Mapping[str, str] | pd.Series
+Classes: TypeAlias = Mapping[str, str] | pd.Series
 Sharing = str | Iterable[Iterable[str]]
 
 

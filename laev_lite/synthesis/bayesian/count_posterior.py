@@ -17,6 +17,7 @@ from .posterior import ADVICE, Posterior, deviance_table
 from .separation import informative_arms, separation
 from .stand_in import SingleArms, StandIn
 from .structure import Structure
+from .warm_up import warm_up
 
 # Under a prior SD below this, a wall is gentle enough for a normal curve to stand in for it.
 _VAGUE_SD = 8
@@ -40,7 +41,7 @@ def count_posterior(
     used_structure = replace(structure, effect_of_arm=structure.effect_of_arm[used])
     with np.errstate(all="ignore"):
         walkers = _walkers(used_trials, measure, used_structure, generator, single_arms)
-        walkers.warm_up()
+        warm_up(walkers)
         samples, *deviances = _run(walkers, effective_draws)
     mean, at_mean = np.zeros((2, len(used)))
     mean[used], at_mean[used] = deviances

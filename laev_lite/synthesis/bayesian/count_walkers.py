@@ -3,14 +3,12 @@
 import numpy as np
 
 from ...scales import Floats, Integers
-from ..sampling.metropolis import Walkers, alike
+from ..sampling.metropolis import Walkers
 from ..sampling.proposals import Proposals, accepts
 from .likelihoods import Counts, some_counts
 from .stand_in import Layout, StandIn
 
 _CANDIDATES = 6
-_MOST_LEAPS = 40
-_MOST_ROUNDS = 10
 
 
 class CountWalkers:
@@ -29,9 +27,10 @@ class CountWalkers:
         generator: np.random.Generator,
     ) -> None:
         self.counts, self.generator = counts, generator
-        self._held, self._loose, self._leaps = held, loose, 2
+        self.held, self._loose, self.leaps = held, loose, 2
         # More walkers spread Python's overhead, until their arrays outgrow the processor's cache.
         self.count = 128 if len(held) <= 160 else 64
+        self.sd_moves = min(len(stand_in.structure.sds), 2)
         self._walls = some_counts(counts, ~held)
         self.real = stand_in.structure.draw_real(self.count, generator)
         if len(self.real):
@@ -40,15 +39,27 @@ class CountWalkers:
             )
             start.anneal()
             self.real = start.points
-            self._proposals = Proposals(self.real, generator)
+            self.proposals = Proposals(self.real, generator)
+            self.proposals.share_sliding = 0.05
         self.noise = generator.standard_normal((stand_in.size, self.count)) / 2
-        self._adopt(stand_in)
+        self.adopt(stand_in)
 
-    def _adopt(self, stand_in: StandIn) -> None:
+    def adopt(self, stand_in: StandIn) -> None:
         self.stand_in, self.layout = stand_in, stand_in.layout(self.real)
         self.departures, self._excess = self._visit(self.layout, self.noise)
         for _ in range(3):
             self._redraw_loose()
+
+    def rescue(self) -> None:
+        """Move any walker that began far behind a wall to where another is. For warm-up only."""
+        excess = np.fmax(self._excess, -1e300)
+        middle, high = np.quantile(excess, [0.5, 0.9])
+        sound = excess >= middle - 50 - 10 * (high - middle)
+        if not sound.all():
+            others = self.generator.choice(np.flatnonzero(sound), self.count)
+            chosen = np.where(sound, np.arange(self.count), others)
+            self.real, self.noise = self.real[:, chosen], self.noise[:, chosen]
+            self.adopt(self.stand_in)
 
     def _visit(self, layout: Layout, noise: Floats) -> tuple[Floats, Floats]:
         departures = self.stand_in.departures(layout, noise)
@@ -59,13 +70,21 @@ class CountWalkers:
         exact = counts.log_likelihood(self.stand_in.centre[arms] + departures)
         return exact.sum(axis=-2) + self.stand_in.precision[arms, 0] @ departures**2 / 2
 
+    def _gradient(self, departures: Floats) -> Floats:
+        """That of the excess with respect to the noise, but for its loose rows."""
+        slope = self.counts.slope(self.stand_in.centre + departures)
+        slope += self.stand_in.precision * departures
+        gradient = self.stand_in.pull_back(self.layout, slope)
+        gradient[self._loose] = 0
+        return gradient
+
     def _keep(self, accepted: np.ndarray, departures: Floats, excess: Floats) -> None:
         self.departures = np.where(accepted, departures, self.departures)
         self._excess = np.where(accepted, excess, self._excess)
 
     def _move_sds(self) -> np.ndarray:
         """Change the SDs at the same noise, so that every effect shrinks or spreads to suit."""
-        real, log_ratio = self._proposals.propose(self.real)
+        real, log_ratio = self.proposals.propose(self.real)
         layout = self.stand_in.layout(real)
         departures, excess = self._visit(layout, self.noise)
         log_ratio += layout.log_density + excess - self.layout.log_density - self._excess
@@ -77,22 +96,19 @@ class CountWalkers:
 
     def _move_noise(self) -> np.ndarray:
         """A Hamiltonian move. The stand-in's part is an exact rotation; the excess gives kicks."""
-        stand_in, noise = self.stand_in, self.noise
+        noise = self.noise
         momentum = self.generator.standard_normal(noise.shape)
         momentum[self._loose] = 0
         log_ratio = _energy(noise, momentum) - self._excess
         # A quarter turn gives an independent draw. Some short turns free walkers from steep places.
-        turn = np.pi / 2 * np.minimum(6 * self.generator.random(self.count), 1) / self._leaps
-        for leap in range(self._leaps + 1):
-            angle = turn / 2 if leap in (0, self._leaps) else turn
+        turn = np.pi / 2 * np.minimum(6 * self.generator.random(self.count), 1) / self.leaps
+        for leap in range(self.leaps + 1):
+            angle = turn / 2 if leap in (0, self.leaps) else turn
             cos, sin = np.cos(angle), np.sin(angle)
             noise, momentum = cos * noise + sin * momentum, cos * momentum - sin * noise
             noise[self._loose] = self.noise[self._loose]
-            if leap < self._leaps:
-                departures = stand_in.departures(self.layout, noise)
-                slope = self.counts.slope(stand_in.centre + departures)
-                slope += stand_in.precision * departures
-                momentum += stand_in.pull_back(self.layout, turn * slope)
+            if leap < self.leaps:
+                momentum += turn * self._gradient(self.stand_in.departures(self.layout, noise))
             momentum[self._loose] = 0
         departures, excess = self._visit(self.layout, noise)
         accepted = accepts(log_ratio + excess - _energy(noise, momentum), self.generator)
@@ -104,7 +120,7 @@ class CountWalkers:
         """Choose each loose row among its present value and fresh draws, by their likelihood."""
         if not len(self._loose):
             return
-        walls, columns = ~self._held, np.arange(self.count)
+        walls, columns = ~self.held, np.arange(self.count)
         departures = self.departures[walls]
         for row in self._loose:
             self.noise[row] += 1
@@ -119,50 +135,15 @@ class CountWalkers:
             departures += shift * direction
         self.departures, self._excess = self._visit(self.layout, self.noise)
 
-    def sweep(self, tune: bool = False) -> float:
-        """Move everything once, and give the share of Hamiltonian moves that were accepted."""
+    def sweep(self, tune: bool = False) -> tuple[float, float]:
+        """Move everything once. Gives the shares accepted of SD moves and of Hamiltonian moves."""
         self._redraw_loose()
-        for _ in range(min(len(self.real), 2)):
+        accepted = np.ones(1, dtype=bool)
+        for _ in range(self.sd_moves):
             accepted = self._move_sds()
             if tune:
-                self._proposals.tune(accepted)
-        return float(self._move_noise().mean())
-
-    def warm_up(self) -> None:
-        """Refit the curves and the proposals at the posterior itself, until it stops moving."""
-        before = self.reported()
-        for round_ in range(_MOST_ROUNDS):
-            path = []
-            for _ in range(min(4 + (2 + 128 // self.count) * round_, 24)):
-                accepted = self.sweep(tune=True)
-                if accepted < 0.4:
-                    self._leaps = min(_MOST_LEAPS, self._leaps + 1 + self._leaps // 3)
-                path.append((self.real, self.departures, self.reported(), np.array([accepted])))
-            real, departures, after, rates = map(np.hstack, zip(*path[1:], strict=True))
-            rate = rates[len(rates) // 2 :].mean()
-            if rate < 0.82:
-                self._leaps = min(_MOST_LEAPS, self._leaps + 1 + self._leaps // 4)
-            elif rate > 0.95:
-                self._leaps = max(1, self._leaps - 1 - self._leaps // 4)
-            if len(real):
-                self._proposals.refit(real, worth=real.shape[1] / 2)
-            if round_ >= 2 and alike(before, after, 0.25):
-                return
-            before = after
-            self._adopt(self._refitted(departures))
-
-    def _refitted(self, departures: Floats) -> StandIn:
-        """The curves whose slopes best follow the exact ones over these draws."""
-        old = self.stand_in
-        predictor = old.centre + departures
-        slope, mean = self.counts.slope(predictor), predictor.mean(axis=1)
-        centred = predictor - mean[:, None]
-        precision = np.maximum(-(slope * centred).sum(axis=1) / (centred**2).sum(axis=1), 1e-6)
-        centre = mean + slope.mean(axis=1) / precision
-        usable = self._held & np.isfinite(centre) & np.isfinite(precision)
-        centre = np.where(usable, centre, old.centre[:, 0])
-        precision = np.where(usable, precision, old.precision[:, 0])
-        return type(old)(old.trials, old.structure, old.basis, centre, precision)
+                self.proposals.tune(accepted)
+        return float(accepted.mean()), float(self._move_noise().mean())
 
     def reported(self) -> Floats:
         """The unknown effects, then the SDs."""

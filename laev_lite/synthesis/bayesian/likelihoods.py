@@ -8,8 +8,8 @@ from scipy import special
 from ...evidence.trials import Trials
 from ...scales import Floats, Measure
 
-# Keeps a hazard and its logarithm finite, far beyond where any likelihood still changes.
-_WIDEST_LOG_HAZARD = 600
+# Keeps odds and hazards finite, far beyond where any likelihood still changes.
+_WIDEST_LOG = 600
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +43,7 @@ class Counts:
 
 class Logit(Counts):
     def log_likelihood(self, predictor: Floats) -> Floats:
+        predictor = np.minimum(predictor, _WIDEST_LOG)
         return self.events * predictor - self.size * np.log(1 + np.exp(predictor))
 
     def slope(self, predictor: Floats) -> Floats:
@@ -54,7 +55,7 @@ class Cloglog(Counts):
     time: Floats
 
     def _hazard(self, predictor: Floats) -> Floats:
-        return self.time * np.exp(np.clip(predictor, -_WIDEST_LOG_HAZARD, _WIDEST_LOG_HAZARD))
+        return self.time * np.exp(np.clip(predictor, -_WIDEST_LOG, _WIDEST_LOG))
 
     def log_likelihood(self, predictor: Floats) -> Floats:
         hazard = self._hazard(predictor)

@@ -89,8 +89,10 @@ def _deviance_by_trial(
     slack = variance / (variance + tau**2)
     residuals = slack * (rows.value[:, None] - rows.design @ effects) / np.sqrt(variance)
     mean, at_mean = (residuals**2 + 1 - slack).mean(axis=1), residuals.mean(axis=1) ** 2
-    totals = (np.bincount(rows.study, values) for values in (mean, at_mean, None))
-    return deviance_table(pd.DataFrame({"study": trials.studies}), *totals)
+    mean, at_mean = (np.bincount(rows.study, values).astype(float) for values in (mean, at_mean))
+    return deviance_table(
+        pd.DataFrame({"study": trials.studies}), mean, at_mean, np.bincount(rows.study)
+    )
 
 
 def _deviance_by_arm(

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ...scales import Floats
+from ...scales import Floats, Integers
 from ..sampling import Samples
 from .structure import Structure
 
@@ -37,7 +37,7 @@ class Posterior:
 
 
 def deviance_table(
-    labels: pd.DataFrame, mean: Floats, at_mean: Floats, points: Floats | int = 1
+    labels: pd.DataFrame, mean: Floats, at_mean: Floats, points: Integers | int = 1
 ) -> pd.DataFrame:
     """Leverage is the mean deviance less the deviance at the mean linear predictor."""
     table = labels.assign(points=points, deviance=mean, leverage=mean - at_mean)

@@ -116,11 +116,11 @@ class Walkers:
 
     def _wander(self, power: float, memory: float, most_steps: int) -> list[Floats]:
         """Step and tune until no coordinate correlates with where it began by over `memory`."""
-        began, path = _standardised(self.places), []
+        began, path = self.places, []
         for _ in range(most_steps):
             self.proposals.tune(self.step(power))
             path.append(self.places)
-            if (began * _standardised(self.places)).mean(axis=1).max() < memory:
+            if remembered(began, self.places) < memory:
                 break
         return path
 
@@ -132,6 +132,11 @@ def alike(before: Floats, after: Floats, tolerance: float = 0.12) -> bool:
     return bool(
         (shift < tolerance * sd).all() and (sd < (1 + 0.75 * tolerance) * before.std(axis=1)).all()
     )
+
+
+def remembered(before: Floats, after: Floats) -> float:
+    """The highest correlation, over the walkers, between a coordinate's two values."""
+    return float((_standardised(before) * _standardised(after)).mean(axis=1).max(initial=0))
 
 
 def _standardised(points: Floats) -> Floats:

@@ -29,7 +29,7 @@ class Mixture:
 
     @cached_property
     def _inverse_roots(self) -> Floats:
-        return np.linalg.inv(self.roots)
+        return np.asarray(np.linalg.inv(self.roots), dtype=float)
 
     @cached_property
     def _log_heights(self) -> Floats:

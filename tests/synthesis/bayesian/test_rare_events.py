@@ -53,6 +53,12 @@ def test_a_narrower_prior_meets_the_wall_exactly(sd):
     assert distance(fit.draws["Z"], GRID, exact) < 0.03
 
 
+def test_a_very_wide_prior_is_not_cut_short_by_overflow():
+    trials = network({"A": (5, 50), "B": (50, 50)})
+    fit = ll.bayesian_nma(trials, "OR", False, effect_prior=ll.priors.Normal(0, 1000))
+    assert stats.kstest(fit.draws["B"], stats.halfnorm(0, 1000).cdf).statistic < 0.03
+
+
 def test_a_group_cut_off_by_a_zero_arm_is_named_but_compared_within():
     main = [{"A": (9, 50), "B": (7, 50)}, {"A": (9, 50), "C": (4, 50)}]
     trials = network(
