@@ -66,7 +66,7 @@ def test_the_bars_stay_inside_the_axes(explorer):
     for setting in product(explorer.controls["treatment"].options, (0.8, 1.5), (0, 0.75)):
         ax = Figure().subplots()
         explorer.draw(ax, *setting)
-        assert -5 <= ax.dataLim.x0 and ax.dataLim.x1 <= 52, setting
+        assert ax.dataLim.x0 >= -5 and ax.dataLim.x1 <= 52, setting
 
 
 def test_usual_mistakes():

@@ -37,9 +37,9 @@ class Tolerance(Described):
 
     def in_words(self, amount: float) -> str:
         measure = self.decision.effects.measure
-        if measure.is_ratio:
+        if measure.is_ratio and abs(amount) < math.log(1000):
             return f"a factor of {numbers_apart(math.exp(abs(amount)), 1)[0]} in the {measure.name}"
-        return number(abs(amount), 2) + f" in the {measure.name}" * (measure != UNSPECIFIED)
+        return number(abs(amount), 2) + f" in the {measure.model_scale}" * (measure != UNSPECIFIED)
 
     def sentence(self, rule: str) -> str:
         """The smallest bias that would drop a recommended treatment, and that would add one."""

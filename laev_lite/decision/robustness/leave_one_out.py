@@ -97,6 +97,8 @@ class LeaveOneOut(Described):
         needed = [study for study, each in self.omissions.items() if each.chosen is None]
         if studies:
             sentences = [f"{rule}'s recommendation hangs on {len(studies):,} of the {total}."]
+        elif len(needed) == len(self.omissions):
+            sentences = []
         else:
             which = "any other trial" if needed else f"any one of the {total}"
             sentences = [f"{rule}'s recommendation stands if {which} is left out."]

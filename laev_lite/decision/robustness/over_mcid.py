@@ -19,12 +19,18 @@ from .sweep import Stretch, Sweep, stretches_between
 # On the scale of a link, a step this long takes any risk to its limit.
 _LONGEST_STEP = 30.0
 _TOLERANCE = 1e-9
+_WIDEST_RATIO_SHOWN = math.log(20)
+
+
+def _is_ratio(mcid: Difference) -> bool:
+    """A ratio of 1 is no difference at all."""
+    return type(mcid)(1).step == 0
 
 
 def over_mcid(decision: Decision) -> Sweep:
     """Values are of the MCID's own kind, and ratios stay on the side of 1 that was given."""
     mcid, effects = decision.mcid, decision.effects
-    is_ratio = type(mcid)(1).step == 0
+    is_ratio = _is_ratio(mcid)
     is_risk = effects.scale == "risk difference" and mcid.link_for(effects) == effects.link
     longest = 1.0 if is_risk else math.inf
     by_step = {
@@ -50,8 +56,10 @@ def over_mcid(decision: Decision) -> Sweep:
     last_flip = max(its[-1].low for its in by_step.values())
     first_flips = [its[1].low for its in by_step.values() if len(its) > 1]
     reach = max([2.5 * mcid.step, *first_flips]) if mcid.step else last_flip
+    reach = min(reach, max(_WIDEST_RATIO_SHOWN, mcid.step)) if is_ratio else reach
     view = values(0.0, min(longest, 1.1 * reach or 1.0))
     setting = f"MCID ({effects.scale if type(mcid) is Difference else mcid.name})"
+    setting = setting.removesuffix(" (difference)")
     return Sweep(setting, mcid.value, tuple(decision.ev_verdicts), stretches, view, is_ratio)
 
 
@@ -84,7 +92,7 @@ def _step_needed(decision: Decision, verdict: Verdict, name: str, rival: str) ->
     threshold = brentq(room, 0.0, 1.01 * lacking, xtol=_TOLERANCE * lacking)
     if mcid.link_for(effects) == effects.link:
         return threshold
-    is_ratio = type(mcid)(1).step == 0
+    is_ratio = _is_ratio(mcid)
 
     def beyond(step: float) -> float:
         value = math.exp(step) if is_ratio else step
@@ -98,7 +106,7 @@ def _step_needed(decision: Decision, verdict: Verdict, name: str, rival: str) ->
 def _grade(decision: Decision, longest: float) -> list[Stretch]:
     """One treatment is superior to another at every MCID below a quantile of their difference."""
     effects, mcid, cut_off = decision.effects, decision.mcid, decision.grade_probability
-    nothing = type(mcid)(1 if type(mcid)(1).step == 0 else 0)
+    nothing = type(mcid)(1 if _is_ratio(mcid) else 0)
     names, probability = superiority(effects, nothing)
     beats = probability > cut_off
     # Only the reference and those that can reach Category 1 ever take part.

@@ -53,7 +53,8 @@ def change_in_words(added: Sequence[str], dropped: Sequence[str], most: int | No
 def short(value: float, digits: int = 3, rounding: str = ROUND_HALF_EVEN) -> str:
     """A setting's value, without trailing zeros."""
     rounded = Context(digits, rounding).create_decimal(f"{value:.8g}")
-    return f"{rounded.normalize():,f}"
+    everyday = value == 0 or 1e-7 < abs(value) < 1e9
+    return format(rounded.normalize(), ",f" if everyday else "e")
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -113,6 +113,8 @@ function render({ model, el }) {
     const turn = ++uploads, total = files.reduce((sum, file) => sum + file.size, 0);
     const expect = (list) => ask({ ask: "expect", files: list, kind: answers().kind });
     outdate();
+    say("files", "");
+    say("reading_error", "");
     find("[data-part=read]").hidden = find("[data-step=decision]").hidden = true;
     refusal = (await expect(files.map((file) => [file.name, file.size]))).failure ?? "";
     let done = 0;

@@ -18,6 +18,7 @@ from .. import style
 from .forest import draw_intervals, plot_forest
 
 _WIDTH = 8.0
+_BESIDE: dict[str, Any] = {"textcoords": "offset points", "va": "center", "fontsize": 8}
 _GAP = {"wspace": 0.08}
 
 
@@ -101,8 +102,8 @@ def plot_leave_one_out(result: LeaveOneOut, axes: Sequence[Axes] | None = None) 
         ax.barh(range(len(column)), column, 0.55, color=style.RULE_COLOUR[rule])
         for row, (name, count) in enumerate(column.items()):
             if count:
-                label = f"  {count} {'drop' if name in result.with_all[rule] else 'add'}"
-                ax.text(count, row, label + "s" * (count == 1) + " it", va="center", fontsize=8)
+                verb = ("drop" if name in result.with_all[rule] else "add") + "s" * (count == 1)
+                ax.annotate(f"{count} {verb} it", (count, row), (4, 0), **_BESIDE)
         ax.set_xlim(0, 1.7 * max(1, counts.to_numpy().max()))
         ax.xaxis.set_major_locator(MaxNLocator(4, integer=True))
     _caption(axes, f"Trials, of {len(result.omissions):,}, whose absence flips the verdict")

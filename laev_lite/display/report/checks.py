@@ -8,10 +8,10 @@ from ...decision.robustness.leave_one_out import LeaveOneOut
 from ...decision.robustness.predictive import MeanAndPredictive
 from ...decision.robustness.sweep import Sweep, change_in_words
 from ...text import with_same_decimals
-from ..plots.robustness import plot_leave_one_out, plot_sweep, plot_tolerance
+from ..plots.robustness import plot_leave_one_out, plot_predictive, plot_sweep, plot_tolerance
 from .parts import Bullets, Chart, Heading, Part, Section, Table
 
-# Longer tables are left to the workbook, where the figure above them tells the story.
+# Past this, a table is left to the workbook, so that the page stays readable.
 _MOST_ROWS = 15
 
 
@@ -53,11 +53,14 @@ def _sweep(sweep: Sweep, heading: str, sheet: str, file: str) -> list[Part]:
 
 def _predictive(both: MeanAndPredictive) -> list[Part]:
     table = both.table.set_axis(["On the mean effect", "On the effect in a new setting"], axis=1)
+    caption = "The 95% interval for each mean effect, and for the effect in a new setting."
+    chart = Chart("predictive", caption, lambda: plot_predictive(both))
     return [
         Heading("In a new setting"),
         "Effects vary between trials, so the effect in any one setting is less certain than the "
         "mean. The predictive effect counts that variation as uncertainty.",
         Bullets([*map(both.sentence, table.index)]),
+        *[chart] * (len(both.mean.ev_verdicts) <= _MOST_ROWS),
         Table("New setting", "What each rule recommends", table.rename_axis("Rule")),
     ]
 

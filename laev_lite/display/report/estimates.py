@@ -7,6 +7,7 @@ from ...contrast import summarise
 from ...decision.recommendation import Decision
 from ...decision.robustness.sweep import short
 from ...evidence.trials import Trials
+from ...scales import IDENTITY
 from ...synthesis.network_fit import NetworkFit
 from ...text import number
 from .parts import percent, with_interval
@@ -66,7 +67,7 @@ def estimates(decision: Decision, fit: NetworkFit | None) -> tuple[pd.DataFrame,
         decimals = None if per == 1 or absolute["mean"].max() < 30 else 0
         unit = "Events per 1,000" if per > 1 else f"Expected {measure.quantity}"
         add(unit, absolute, with_interval(absolute, decimals).str.partition(" ")[0], None)
-        if measure.quantity != "mean":
+        if measure.link != IDENTITY:
             heading = "Difference per 1,000" if per > 1 else "Rate difference"
             add(heading, change, with_interval(change, decimals), "")
     chance = pd.Series({name: effects.gain(name).probability() for name in names})

@@ -76,8 +76,8 @@ def _other_rules(decision: Decision, rule: str) -> dict[str, str]:
             verdict = f"It stays with {names[0]}."
         else:
             verdict = f"It recommends {listed(names, 8)}."
-        label = other if other == RULES[other][0] else f"{RULES[other][0]} ({other})"
-        points[label] = f"{RULES[other][1]} {verdict}"
+        name, how = RULES[other]
+        points[other] = f"{name} {how[0].lower()}{how[1:]} {verdict}"
     return points
 
 
@@ -92,6 +92,8 @@ def findings(robust: Robustness, rule: str, data: pd.DataFrame, shown: pd.DataFr
         data.index,
     )
     rows = verdicts[rule] | (data.index == decision.effects.reference)
+    # The runners-up too, and what other rules recommend if that is not too many.
+    rows.iloc[:3] = True
     if verdicts.any(axis=1).sum() <= 8:
         rows |= verdicts.any(axis=1)
     name, how = RULES[rule]

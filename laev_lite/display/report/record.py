@@ -72,6 +72,8 @@ def methods_paragraph(robust: Robustness, rule: str) -> str:
     scale = f"Decisions were made on the {effects.scale} scale"
     if effects.baseline is not None:
         scale += f", at a baseline {effects.measure.quantity} of {_baseline(effects)}"
+    if fit and fit.treatments != fit.trials.treatments:
+        scale += ", between the means of classes"
     if robust.is_predictive:
         scale += ", using the predictive distribution for a new setting"
     varied = ["the MCID", "the GRADE cut-off", *["the baseline"] * bool(robust.baseline)]

@@ -32,7 +32,9 @@ def stages(decision: Decision, rule: str) -> Section:
     table = decision.table.rename_axis("Treatment")
     data = table[[*_STAGES, *_OTHERS]].rename(columns=_STAGES | _OTHERS)
     shown = with_same_decimals(data[list(_STAGES.values())])
-    shown["GRADE probability"] = table["grade_probability"].map("{:.3f}".format)
+    shown["GRADE probability"] = (
+        table["grade_probability"].map("{:.3f}".format).replace({"1.000": ">0.999"})
+    )
     shown["GRADE category"] = table["grade_category"].astype(str)
     reasons = decision.reasons.rename_axis("Treatment")
     few = len(reasons) <= _MOST_WITH_ALL_REASONS

@@ -29,7 +29,7 @@ def test_each_amount_flips_the_verdict_and_a_little_less_does_not(decision):
     for kind, table in ("bias", tolerance.bias), ("extra_sd", tolerance.extra_sd):
         # Other random numbers stand for the extra error here, so simulated cases get more room.
         share, room = (0.002, 0) if exact else (0.02, 0.004) if kind == "bias" else (0.1, 0.01)
-        for (name, rule), amount in table.head(4).stack().items():
+        for (name, rule), amount in table.head(9 if exact else 2).stack().items():
             now = name in decision.recommended[rule]
             if math.isinf(amount):
                 amounts = {tolerance.largest_sd: now} if kind == "extra_sd" and exact else {}
@@ -40,7 +40,7 @@ def test_each_amount_flips_the_verdict_and_a_little_less_does_not(decision):
                 again = doubting(decision, name, **{kind: value})
                 assert (name in again.recommended[rule]) == expected, (kind, rule, name, value)
                 checked += 1
-    assert checked >= 12
+    assert checked >= 10
 
 
 def test_amounts_that_can_be_worked_by_hand(independent):

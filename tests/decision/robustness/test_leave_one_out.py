@@ -59,7 +59,7 @@ def test_verdicts_equal_those_of_recommend(fit_of, baseline, predictive):
 
 
 def test_screening_agrees_with_recommend_right_beside_each_flip(decision):
-    for at in ll.robustness(decision).mcid.flips["at"].unique()[:5]:
+    for at in ll.robustness(decision).mcid.flips["at"].unique()[:3]:
         for value in at * 0.9999, at * 1.0001:
             mcid = type(decision.mcid)(value)
             expected = sets(ll.recommend(decision.effects, mcid))

@@ -56,7 +56,7 @@ def test_flips_that_can_be_worked_by_hand(independent):
         (pytest.approx(special.ndtr(0.5)), pytest.approx(special.ndtr(1.5)))
     ]
     assert robust.mcid.sentence("EV") == (
-        "EV's recommendation stands for any MCID (difference) from 0 to 1. Above that, it adds B."
+        "EV's recommendation stands for any MCID from 0 to 1. Above that, it adds B."
     )
 
 

@@ -90,7 +90,7 @@ def test_the_page_stands_alone_and_labels_stay_text(report):
         link.startswith(("data:", "#")) for link in re.findall(r'(?:src|href)="([^"]*)', html)
     )
     pictures = re.findall(r'<img src="data:image/svg\+xml;base64,([^"]+)" alt="[^"]{20,}"', html)
-    assert len(pictures) == 9 and pyplot.get_fignums() == figures
+    assert len(pictures) == 10 and pyplot.get_fignums() == figures
     drawn = [set(ElementTree.fromstring(base64.b64decode(each)).itertext()) for each in pictures]
     assert all("<b>x</b>" in texts and "=1+1" in texts for texts in drawn)
     assert sum("$5 & $10" in texts for texts in drawn) >= 8
@@ -183,6 +183,16 @@ def test_input_from_no_file_is_hashed_by_its_numbers(independent):
         return record.loc["SHA-256 of the numbers analysed", "Value"]
 
     assert recorded(1) == recorded(1) != recorded(1.001)
+
+
+@pytest.mark.filterwarnings("error")
+def test_an_effect_that_only_a_prior_bounds_can_still_be_written_up():
+    """Made-up draws, as for a treatment with no events in its only trial."""
+    noise = np.random.default_rng(1).normal(size=(2, 2000))
+    draws = pd.DataFrame({"A": -100 * np.abs(noise[0]), "B": 0.3 * noise[1]})
+    effects = ll.Effects.from_draws(draws, reference="Ref", higher_is_better=False, measure="OR")
+    text = words_of(ll.report(ll.recommend(effects, ll.OddsRatio(1.2))))
+    assert "Recommend A." in text and not re.search(r"\b(nan|inf)\b|(,000){4}", text)
 
 
 def test_a_bayesian_fit_records_its_seed_and_says_what_stood_in_for_it():
