@@ -91,7 +91,7 @@ def chain_explorer() -> Explorer:
         _backdrop,
         _draw,
         {
-            "survivors": slider("Survivors on drug, of 2,000", chain.AGREEING, 1650, 1900, 10),
+            "survivors": slider("Survivors on the drug", chain.AGREEING, 1650, 1900, 10),
             "tau_scale": choice("Random study effects", STUDY_EFFECTS),
         },
         presets={
