@@ -166,6 +166,14 @@ def test_a_page_or_a_public_server_reads_no_path(tmp_path, monkeypatch, on_binde
     assert not user.answer(source="paste", pasted=str(path))["echo"]
 
 
+def test_a_bayesian_fit(user):
+    user.upload({"mine.csv": (shipped_folder("data") / "diabetes.csv").read_bytes()})
+    answers = {"direction": "lower", "reference": "placebo", "mcid": "0.3", "method": "bayes"}
+    view = user.answer(run=True, **answers)
+    assert "a Bayesian random-effects" in view["report"] and "Converged" in view["report"]
+    assert user.decision.laev[0] == "rosiglitazone"
+
+
 def test_coda_draws(user):
     """Made-up draws, in which B is 1 better than the reference and C is 2 better."""
     draws = np.random.default_rng(1).normal([[1], [2]], 0.1, (2, 500))

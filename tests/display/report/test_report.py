@@ -56,7 +56,7 @@ def test_it_leads_with_the_recommendation_and_ends_with_the_record(report, sourc
     text = words_of(report)
     landmarks = [
         "Recommend <b>x</b> and =1+1.",
-        "from 1.3 to 1.74",
+        "How firm is this?",
         "pools 24 trials",
         "Both stages, in figures",
         "SUCRA",
