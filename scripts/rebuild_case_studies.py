@@ -7,6 +7,7 @@ FOLDER holds nice/, preta/ and nmadb/, laid out as data/case_studies/README.md d
 
 import argparse
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import product
 from pathlib import Path
 
@@ -40,8 +41,15 @@ TOCOLYTIC_CLASSES = {
 
 def fit_case(name: str, folder: Path, effective_draws: int = EFFECTIVE_DRAWS) -> BayesianFit:
     """The random-effects fit behind a case, by class where the case decides between classes."""
+    fit = _fit_network(name.removesuffix("_classes"), folder, effective_draws)
+    return fit.by_class() if name in ("tocolytics", "social_anxiety_classes") else fit
+
+
+# Two cases in a row share the slowest fit.
+@lru_cache(1)
+def _fit_network(name: str, folder: Path, effective_draws: int) -> BayesianFit:
     case, model = CASES[name], {}
-    if name.startswith("social_anxiety"):
+    if name == "social_anxiety":
         trials = ll.read_trials(_respelt(folder / "nice/social_anxiety.csv"))
         treatments = _respelt(folder / "nice/social_anxiety_treatments.csv")
         model = {
@@ -60,10 +68,9 @@ def fit_case(name: str, folder: Path, effective_draws: int = EFFECTIVE_DRAWS) ->
         trials = ll.read_trials(folder / "preta/antidepressants.csv")
     else:
         trials = ll.load_trials(name)
-    fit = ll.bayesian_nma(
+    return ll.bayesian_nma(
         trials, case.measure, reference=case.reference, effective_draws=effective_draws, **model
     )
-    return fit.by_class() if name in ("tocolytics", "social_anxiety_classes") else fit
 
 
 def _respelt(path: Path) -> pd.DataFrame:
@@ -85,6 +92,7 @@ def thinned(draws: pd.DataFrame, size: int = KEPT_DRAWS) -> pd.DataFrame:
 
 def decisions(case: Case, effects: ll.Effects) -> Iterator[ll.Decision]:
     """Our own decision first, then those at other baselines, MCIDs and cut-offs."""
+    baselines: list[float | None]
     if case.baseline is None:
         baselines, sizes = [None], [0.1, 0.2, 0.3, 0.4, 0.5, 0.6]
     else:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -39,7 +40,7 @@ class Case:
 
     def effects_from(self, posterior: pd.DataFrame) -> Effects:
         """`posterior` has a row a draw, or a row a treatment with its mean and covariances."""
-        options = {
+        options: dict[str, Any] = {
             "reference": self.reference,
             "higher_is_better": self.higher_is_better,
             "measure": self.measure,

@@ -74,7 +74,7 @@ def as_ranks(decision: Decision, names: Iterable[str]) -> str:
     order, reference = list(decision.ev_verdicts), decision.effects.reference
     chosen = set(names)
     places = sorted(order.index(name) + 1 for name in chosen - {reference})
-    parts = []
+    parts: list[str] = []
     for _, run in groupby(enumerate(places), key=lambda pair: pair[1] - pair[0]):
         first, *rest = (place for _, place in run)
         parts += [f"{first}–{rest[-1]}"] if len(rest) > 1 else map(str, [first, *rest])
