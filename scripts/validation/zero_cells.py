@@ -18,7 +18,6 @@ from scripts.nmadb import networks
 from scripts.validation.agreement import gaps
 from scripts.validation.jags import run_jags
 
-
 KEPT = Path(__file__).with_name("zero_cells_jags")
 
 

@@ -103,6 +103,6 @@ class BayesianFit(SampledModel, NetworkFit):
             f"{len(self.trials.treatments)} treatments{classes}.",
             *self._describe_model(),
             f"Each {kind} minus {reference} ({self.measure.model_scale}, 95% credible interval):",
-            self.relative(reference),
+            self._shown_against(reference),
             *self.notes,
         ]
