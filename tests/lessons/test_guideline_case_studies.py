@@ -125,34 +125,45 @@ def test_things_to_try(explorer):
     }.items():
         explorer.buttons[button].click()
         assert counts(explorer) == expected
-    assert [counts(explorer.set(baseline=risk))[0] for risk in (0.3, 0.8)] == [1, 5]
+    assert [counts(explorer.set(high_risk=risk))[0] for risk in (0.3, 0.8)] == [1, 5]
     usual = lesson.decision_of("antidepressants")
     assert usual.grade == ["Fluoxetine"] and "Fluoxetine" in list(usual.ev_verdicts)[-5:]
     assert ll.recommend(usual.effects, usual.mcid, 0.8).grade == ["Vortioxetine"]
+
+
+def visible_sliders(explorer):
+    """The MCID's, the cut-off's, then the baseline's if there is one."""
+    return [each for each in explorer.controls.values() if each.layout.display != "none"][1:]
 
 
 @pytest.mark.parametrize("name", ["tocolytics", "stroke"])
 def test_every_slider_at_both_ends(explorer, name):
     explorer.buttons["Reset"].click()
     explorer.controls["network"].value = name
-    ours = explorer.values
-    assert (ours["mcid"], ours["baseline"]) == (
-        lesson.CASES[name].mcid,
-        lesson.CASES[name].baseline,
-    )
-    for slider in "mcid", "cut_off", "baseline":
-        for end in explorer.controls[slider].min, explorer.controls[slider].max:
-            _, *settings = explorer.set(**ours | {slider: end}).values.values()
-            assert counts(explorer) == counts_by_hand(name, *settings)
+    sliders, case = visible_sliders(explorer), lesson.CASES[name]
+    assert [each.value for each in sliders] == [case.mcid, 0.975, case.baseline]
+    for slider in sliders:
+        for value in slider.min, slider.max, slider.value:
+            slider.value = value
+            assert counts(explorer) == counts_by_hand(name, *(each.value for each in sliders))
 
 
-@pytest.mark.parametrize("name", ["incontinence", "diabetes"])
+def test_a_difference_at_both_ends(explorer):
+    explorer.controls["network"].value = "diabetes"
+    mcid, _ = visible_sliders(explorer)
+    assert mcid.value == 0.3
+    gains = -ll.load_table("case_studies/diabetes")["mean"]
+    for end in mcid.min, mcid.max:
+        mcid.value = end
+        assert counts(explorer)[0] == (gains >= gains.max() - end).sum()
+
+
+@pytest.mark.parametrize("name", ["tocolytics", "stroke", "diabetes"])
 def test_marks_stay_inside_the_axes(explorer, name):
     explorer.controls["network"].value = name
-    mcid, baseline = explorer.controls["mcid"], explorer.controls["baseline"]
 
-    def outside(axes, **values):
-        explorer.draw(axes, network=name, cut_off=0.975, **values)
+    def outside(axes):
+        explorer.draw(axes, **explorer.values)
         return [
             x
             for ax in axes[:2]
@@ -162,11 +173,10 @@ def test_marks_stay_inside_the_axes(explorer, name):
             if not ax.get_xlim()[0] <= x <= ax.get_xlim()[1]
         ]
 
-    for size, risk in (mcid.min, baseline.max), (mcid.max, baseline.min):
-        marks = explorer.backdrop.with_marks(
-            lambda axes, size=size, risk=risk: outside(axes, mcid=size, baseline=risk)
-        )
-        assert marks[1] == []
+    for ratio, risk in (1, 1), (2, 0):
+        # A slider stops at its end.
+        explorer.set(ratio=ratio, difference=ratio - 1, low_risk=risk, high_risk=risk)
+        assert explorer.backdrop.with_marks(outside)[1] == []
 
 
 def test_the_survey_as_the_lesson_quotes_it():

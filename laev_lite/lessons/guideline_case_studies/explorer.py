@@ -17,33 +17,40 @@ from ...text import Block, listed
 from ..grade_anomalies.scenarios import cut_off_slider
 from .cases import CASES, Case, borderline_rules, decision_of, effects_of
 
+_FIRST = next(iter(CASES))
+# A slider for each scale, shown when its network is. Changing one slider's range would not do:
+# the browser answers a new range by sending back the old value.
+_RANGES = {"ratio": (1, 2), "difference": (0, 1), "low_risk": (0.02, 0.2), "high_risk": (0.2, 0.85)}
 
-def slider_ranges(case: Case) -> dict[str, tuple[float, float]]:
+
+def sliders_of(case: Case) -> tuple[str, str | None]:
+    """Which sliders set a case's MCID and its baseline, if it has one."""
     if case.baseline is None:
-        return {"mcid": (0, 1), "baseline": (0, 0)}
-    rare = case.baseline < 0.2
-    return {"mcid": (1, 2), "baseline": (0.02, 0.2) if rare else (0.2, 0.85)}
+        return "difference", None
+    return "ratio", "low_risk" if case.baseline < 0.2 else "high_risk"
 
 
-def _our_choices(network: str) -> dict[str, float]:
-    return {"mcid": CASES[network].mcid, "baseline": CASES[network].baseline or 0}
+def _our_choices(network: str) -> dict[str, Any]:
+    case = CASES[network]
+    mcid, baseline = sliders_of(case)
+    return {mcid: case.mcid} | ({baseline: case.baseline} if baseline else {})
 
 
 @lru_cache(8)
-def _effects_at(network: str, baseline: float) -> Effects:
-    return effects_of(network).with_baseline(baseline or None)
+def _effects_at(network: str, baseline: float | None) -> Effects:
+    return effects_of(network).with_baseline(baseline)
 
 
 @cache
 def _limits(network: str) -> list[tuple[float, float]]:
     """For each stage, an axis that holds every mark wherever the sliders are."""
     case, names = CASES[network], list(decision_of(network).ev_verdicts)
-    ranges = slider_ranges(case)
+    mcid, risk = sliders_of(case)
     gains, gaps = [0.0], [0.0]
-    for baseline in np.unique(np.linspace(*ranges["baseline"], 4)):
-        effects = _effects_at(network, float(baseline))
+    for baseline in np.linspace(*_RANGES[risk], 4).tolist() if risk else [None]:
+        effects = _effects_at(network, baseline)
         best = max(names, key=lambda name: effects.gain(name).mean)
-        gaps.append(case.mcid_of(ranges["mcid"][1]).threshold(effects, best))
+        gaps.append(case.mcid_of(_RANGES[mcid][1]).threshold(effects, best))
         for name in names:
             gap = effects.gain(best, over=name)
             gains += effects.gain(name).interval()
@@ -62,11 +69,11 @@ def _backdrop(figure: Figure, network: str) -> Sequence[Axes]:
     return axes
 
 
-def _draw(
-    axes: Sequence[Axes], network: str, mcid: float, cut_off: float, baseline: float
-) -> list[Block]:
-    effects = _effects_at(network, round(baseline, 2))
-    decision = recommend(effects, CASES[network].mcid_of(round(mcid, 2)), cut_off)
+def _draw(axes: Sequence[Axes], network: str, cut_off: float, **sliders: float) -> list[Block]:
+    case = CASES[network]
+    mcid, risk = sliders_of(case)
+    effects = _effects_at(network, round(sliders[risk], 2) if risk else None)
+    decision = recommend(effects, case.mcid_of(round(sliders[mcid], 2)), cut_off)
     names = list(decision_of(network).ev_verdicts)
     caterpillar.draw_gains(axes, decision, names)
     caterpillar.draw_verdicts(axes, decision, names)
@@ -85,26 +92,24 @@ def case_explorer() -> Explorer:
     """Choosing a network sets the MCID and the baseline to ours, on that network's scales."""
     controls = {
         "network": choice("Network", {case.title: name for name, case in CASES.items()}),
-        "mcid": slider("MCID", CASES["tocolytics"].mcid, 0, 2, 0.05),
+        "ratio": slider("MCID (risk ratio)", CASES[_FIRST].mcid, *_RANGES["ratio"], 0.05),
+        "difference": slider("MCID (difference)", 0.5, *_RANGES["difference"], 0.05),
         "cut_off": cut_off_slider(),
-        "baseline": slider("Baseline risk", _our_choices("tocolytics")["baseline"], 0, 1, 0.01),
+        "low_risk": slider("Baseline risk", 0.1, *_RANGES["low_risk"], 0.01),
+        "high_risk": slider(
+            "Baseline risk", _our_choices(_FIRST)["high_risk"], *_RANGES["high_risk"], 0.01
+        ),
     }
 
-    def fit_sliders_to(network: str) -> None:
-        case = CASES[network]
-        for name, (low, high) in slider_ranges(case).items():
-            controls[name].min, controls[name].max = low, high
-        controls["mcid"].description = f"MCID ({case.units})"
-        controls["baseline"].layout.visibility = "hidden" if case.baseline is None else "visible"
+    def show_sliders_of(network: str) -> None:
+        for name in _RANGES:
+            controls[name].layout.display = "flex" if name in sliders_of(CASES[network]) else "none"
 
     def change_network(change: dict[str, Any]) -> None:
-        # Wide open first: a range that pushed a slider would redraw with half the values stale.
-        for name in "mcid", "baseline":
-            controls[name].min, controls[name].max = 0, 2
+        show_sliders_of(change["new"])
         explorer.set(**_our_choices(change["new"]))
-        fit_sliders_to(change["new"])
 
-    fit_sliders_to("tocolytics")
+    show_sliders_of(_FIRST)
     # Observed before the explorer does, so that it never draws one network with another's values.
     controls["network"].observe(change_network, "value")
     explorer = Explorer(
@@ -112,9 +117,9 @@ def case_explorer() -> Explorer:
         _draw,
         controls,
         presets={
-            "Tocolytics, MCID 1.25": _preset("tocolytics", mcid=1.25),
+            "Tocolytics, MCID 1.25": _preset("tocolytics", ratio=1.25),
             "Incontinence": _preset("incontinence"),
-            "Anxiety classes, MCID 0.2": _preset("social_anxiety_classes", mcid=0.2),
+            "Anxiety classes, MCID 0.2": _preset("social_anxiety_classes", difference=0.2),
             "Antidepressants": _preset("antidepressants"),
         },
         alt="Both stages of the decision for each treatment in the chosen network, and a grid that "
