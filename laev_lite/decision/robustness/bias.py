@@ -12,7 +12,7 @@ from ...scales import UNSPECIFIED
 from ...text import Block, Described, number, numbers_apart
 from ..recommendation import Decision
 from .doubted import Doubted
-from .screening import is_simulated, pilot_of
+from .screening import is_simulated
 
 # Amounts are found to this share of their size.
 _PRECISION, _SIMULATED_PRECISION = 0.001, 0.01
@@ -81,11 +81,10 @@ class Tolerance(Described):
 
 def tolerance(decision: Decision) -> Tolerance:
     """The reference has no row, as every effect is measured from it."""
-    effects, settings = decision.effects, (decision.mcid, decision.grade_probability)
+    effects = decision.effects
     names = [name for name in decision.ev_verdicts if name != effects.reference]
-    pilot = pilot_of(effects)
-    full = Doubted(effects, *settings)
-    rough = full if pilot is effects else Doubted(pilot, *settings)
+    full = Doubted(effects, decision.mcid, decision.grade_probability)
+    rough, pilot = full.rough, full.rough.effects
     precision = _SIMULATED_PRECISION if is_simulated(effects) else _PRECISION
     gains = [pilot.model.contrast(effects.row(n), effects.row(effects.reference)) for n in names]
     spread = np.ptp([0.0, *(gain.mean for gain in gains)])

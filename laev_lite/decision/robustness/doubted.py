@@ -1,19 +1,22 @@
 """One treatment's verdicts when its evidence is doubted, and all other evidence stands."""
 
+import math
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property, lru_cache
 
 import numpy as np
 
+from ...contrast import Contrast, SampledContrast
 from ...effects import Effects
 from ...joint import Joint, NormalJoint, SampledJoint
-from ...scales import UNSPECIFIED, Floats
+from ...scales import Floats, Link
 from ..grade import superiority
 from ..mcid import Difference
-from ..two_stage import EV, LAEV, Rule, Shortfall, apply_rule, shortfalls_of
+from ..two_stage import EV, LAEV, Rule, Shortfall, Verdict, apply_rule, shortfalls_of
 from .link_scale import on_link
 from .over_cut_off import chosen_by_grade
-from .screening import is_simulated
+from .screening import only, pilot_of, too_close
 
 
 @lru_cache(2)
@@ -37,74 +40,82 @@ def moved(joint: Joint, row: int, bias: float, extra_sd: float) -> Joint:
     return SampledJoint(draws, joint.effective_draws)
 
 
+def judged(rule: Rule, gap: Contrast, margin: float) -> Shortfall:
+    """Only as much of a shortfall as the rule's verdict needs."""
+    loss = gap.excess(margin) if rule.loss_weight else 0.0
+    return Shortfall("", margin, gap.mean, math.nan, loss, math.nan)
+
+
 class Doubted:
-    """Answers 'is it recommended?' by working on the one treatment that has moved."""
+    """Answers 'is it recommended?' by working on the one treatment that has moved.
+
+    `rough` does the same on fewer draws, or is this object if there are few already.
+    """
 
     def __init__(self, effects: Effects, mcid: Difference, cut_off: float) -> None:
         self.effects, self.mcid, self.cut_off = effects, mcid, cut_off
-        self.link = mcid.link_for(effects)
-        self.shortfall = shortfalls_of(effects)
-        self.rules = {rule.name: rule for rule in (EV, LAEV)}
-        self._order = {
-            rule: list(apply_rule(rule, effects, mcid, self.shortfall)) for rule in (EV, LAEV)
-        }
+        pilot = pilot_of(effects)
+        self.rough: Doubted = self if pilot is effects else Doubted(pilot, mcid, cut_off)
+        shortfall = shortfalls_of(effects)
+        self._verdicts = {r.name: apply_rule(r, effects, mcid, shortfall) for r in (EV, LAEV)}
 
     def recommended(self, rule: str, name: str, bias: float, extra_sd: float) -> bool:
         """`bias` is how much the evidence flatters the treatment, on the model's scale."""
-        if rule in self.rules:
-            return self._two_stage(self.rules[rule], name, bias, extra_sd)
-        return self._grade(name, bias, extra_sd)
+        if rule in self._verdicts:
+            return self._two_stage(self._verdicts[rule], name, bias, extra_sd)
+        beats = self._chances(name, bias, extra_sd) > self.cut_off
+        return name in chosen_by_grade(self._superiority[0], beats)
 
-    def _part(self, names: list[str], bias: float, extra_sd: float) -> Effects:
-        """Just these treatments, with the last one moved."""
+    def _draws(self, name: str, bias: float, extra_sd: float, link: Link) -> Floats:
+        """The moved treatment's draws on a link's scale."""
+        pair = only(self.effects, [name])
+        pair = replace(pair, model=moved(pair.model, pair.row(name), bias, extra_sd))
+        return on_link(pair, link).sampled.draws[pair.row(name)]
+
+    def _gaps(self, name: str, bias: float, extra_sd: float, *rivals: str) -> Iterator[Contrast]:
+        """How far the moved treatment falls short of each rival."""
         effects = self.effects
-        model = effects.model.sampled if is_simulated(effects) else effects.model
-        joint = moved(model.select([*map(effects.row, names)]), -1, bias, extra_sd)
-        return replace(effects, treatments=tuple(names), model=joint, decision_set=tuple(names))
+        joint, rows = effects.natural, map(effects.row, rivals)
+        if isinstance(joint, NormalJoint):
+            shifted = moved(joint, effects.row(name), bias, extra_sd)
+            return (shifted.contrast(row, effects.row(name)) for row in rows)
+        own = self._draws(name, bias, extra_sd, effects.link)
+        return (SampledContrast(joint.draws[row] - own, joint.effective_draws) for row in rows)
 
-    def _two_stage(self, rule: Rule, name: str, bias: float, extra_sd: float) -> bool:
-        # Either it is the best, or it is judged against the best of the others.
-        effects, reference = self.effects, self.effects.reference
-        rival = next(other for other in self._order[rule] if other != name)
-        names = [*dict.fromkeys([reference, rival]), name]
-        if is_simulated(effects):
-            own = self._part([reference, name], bias, extra_sd).natural.sampled.draws[1]
-            others = [effects.natural.sampled.draws[effects.row(each)] for each in names[:-1]]
-            joint = SampledJoint(np.array([*others, own]), np.inf)
-            part = Effects(tuple(names), joint, reference, True, UNSPECIFIED, tuple(names[1:]))
-        else:
-            part = self._part(names, bias, extra_sd)
-        fresh = shortfalls_of(part)
-
-        def shortfall(treatment: str, other: str, margin: float) -> Shortfall:
-            affected = name in (treatment, other) and treatment != other
-            return (fresh if affected else self.shortfall)(treatment, other, margin)
-
-        threshold = Difference(self.mcid.threshold(effects, rival))
-        unitless = replace(part, measure=UNSPECIFIED, baseline=None)
-        return apply_rule(rule, unitless, threshold, shortfall)[name].recommended
+    def _two_stage(
+        self, verdicts: dict[str, Verdict], name: str, bias: float, extra_sd: float
+    ) -> bool:
+        # Past Stage 1, either it is the best, or it is judged against the best of the others.
+        rival = next(other for other in verdicts if other != name)
+        rule = verdicts[rival].rule
+        gaps = self._gaps(name, bias, extra_sd, self.effects.reference, rival)
+        stage1 = judged(rule, next(gaps), 0.0)
+        return rule.room(stage1) >= 0 and (
+            rule.value(stage1) >= rule.value(verdicts[rival].stage1)
+            or rule.room(judged(rule, next(gaps), self.mcid.threshold(self.effects, rival))) >= 0
+        )
 
     @cached_property
-    def _superiority(self) -> tuple[list[str], np.ndarray, Joint]:
+    def _superiority(self) -> tuple[list[str], Floats, Joint]:
         names, probability = superiority(self.effects, self.mcid)
-        return names, probability > self.cut_off, on_link(self.effects, self.link)
+        joint = on_link(self.effects, self.mcid.link_for(self.effects))
+        return names, probability, joint.select([*map(self.effects.row, names)])
 
-    def _grade(self, name: str, bias: float, extra_sd: float) -> bool:
-        effects, step = self.effects, self.mcid.step
-        names, beats, joint = self._superiority
-        rows, place = [*map(effects.row, names)], names.index(name)
+    def _chances(self, name: str, bias: float, extra_sd: float) -> Floats:
+        """`superiority` after the move, exact wherever it is near the cut-off."""
+        names, before, joint = self._superiority
+        place, step = names.index(name), self.mcid.step
         if isinstance(joint, NormalJoint):
-            shifted = moved(joint.select(rows), place, bias, extra_sd)
-            return name in chosen_by_grade(names, shifted.exceedance(step) > self.cut_off)
-        part = self._part([effects.reference, name], bias, extra_sd)
-        own = on_link(part, self.link).sampled.draws[1]
-        lowered, raised, beats = own - step, own + step, beats.copy()
-        # Only the reference and Category 1 take part, and the reference comes first.
-        for other in [0, *np.flatnonzero(beats[:, 0])]:
-            if other != place:
-                theirs = joint.draws[rows[other]]
-                beats[place, other] = np.count_nonzero(lowered > theirs) / len(own) > self.cut_off
-                if not beats[place, 0]:
-                    return False
-                beats[other, place] = np.count_nonzero(theirs > raised) / len(own) > self.cut_off
-        return name in chosen_by_grade(names, beats)
+            return moved(joint, place, bias, extra_sd).exceedance(step)
+        is_own = np.arange(len(names)) == place
+        stale, chances = is_own ^ is_own[:, None], before.copy()
+        if self.rough is not self:
+            chances[stale] = self.rough._chances(name, bias, extra_sd)[stale]
+            stale &= too_close(chances, self.cut_off, self.rough.effects)
+        if stale.any():
+            own = self._draws(name, bias, extra_sd, self.mcid.link_for(self.effects))
+            lowered, raised, draws = own - step, own + step, joint.draws
+            for row, column in np.argwhere(stale).tolist():
+                wins = lowered > draws[column] if row == place else draws[row] > raised
+                chances[row, column] = np.count_nonzero(wins) / len(own)
+        return chances

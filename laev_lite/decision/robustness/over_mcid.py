@@ -1,7 +1,6 @@
 """The MCIDs at which each verdict flips, solved for rather than read off a grid."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 from scipy import special
@@ -12,6 +11,7 @@ from ..grade import superiority
 from ..mcid import Difference
 from ..recommendation import Decision
 from ..two_stage import Verdict
+from .doubted import judged
 from .link_scale import on_link
 from .over_cut_off import chosen_by_grade
 from .sweep import Stretch, Sweep, stretches_between
@@ -83,8 +83,7 @@ def _step_needed(decision: Decision, verdict: Verdict, name: str, rival: str) ->
     gap = effects.gain(rival, over=name)
 
     def room(margin: float) -> float:
-        loss = gap.excess(margin) if verdict.rule.loss_weight else 0.0
-        return verdict.rule.room(replace(verdict.stage2, margin=margin, mean=gap.mean, loss=loss))
+        return verdict.rule.room(judged(verdict.rule, gap, margin))
 
     lacking = -room(0.0)
     if lacking <= 0:

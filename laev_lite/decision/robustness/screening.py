@@ -13,9 +13,10 @@ import numpy as np
 from ...effects import Effects
 from ...joint import Joint, NormalJoint, SampledJoint
 from ...scales import Floats
-from ..grade import apply_grade
+from ..grade import categories, superiority, top_category
 from ..mcid import Difference
-from ..two_stage import EV, LAEV, apply_rule, shortfalls_of
+from ..two_stage import EV, LAEV, Rule, Verdict, apply_rule, shortfalls_of
+from .over_cut_off import chosen_by_grade
 
 PILOT_DRAWS = 6000
 # Counting each pilot draw as a third widens 'borderline' from 2 standard errors to 3.5.
@@ -85,35 +86,60 @@ def _standard_noise(rows: int) -> Floats:
 def chosen_by_each_rule(effects: Effects, mcid: Difference, cut_off: float) -> Chosen:
     """What `recommend(effects, mcid, cut_off)` recommends."""
     pilot = pilot_of(effects)
-    shortfall, chosen = shortfalls_of(pilot), {}
-    for rule in EV, LAEV:
-        verdicts = apply_rule(rule, pilot, mcid, shortfall)
-        chosen[rule.name] = {name for name, its in verdicts.items() if its.recommended}
-        doubtful = {name for name, its in verdicts.items() if its.borderline}
-        if doubtful and pilot is not effects:
-            # Whichever treatment is truly best sets the bar for the others.
-            top = next(iter(verdicts.values())).stage1
-            contenders = {
-                name
-                for name, its in verdicts.items()
-                if rule.value(its.stage1) + rule.doubt(its.stage1)
-                >= rule.value(top) - rule.doubt(top)
-            }
-            settled = apply_rule(rule, only(effects, doubtful | contenders), mcid)
-            chosen[rule.name] -= doubtful
-            chosen[rule.name] |= {name for name in doubtful if settled[name].recommended}
-    chosen["GRADE"] = _by_grade(effects, pilot, mcid, cut_off)
-    return {rule: frozenset(names) for rule, names in chosen.items()}
+    shortfall = shortfalls_of(pilot)
+    by_rule = {rule: apply_rule(rule, pilot, mcid, shortfall) for rule in (EV, LAEV)}
+    unsettled = {rule: names for rule, its in by_rule.items() if (names := _in_play(rule, its))}
+    if unsettled and pilot is not effects:
+        few = only(effects, set().union(*unsettled.values()))
+        shortfall = shortfalls_of(few)
+        for rule in unsettled:
+            by_rule[rule] |= apply_rule(rule, few, mcid, shortfall)
+    chosen = {
+        rule.name: frozenset(name for name, its in verdicts.items() if its.recommended)
+        for rule, verdicts in by_rule.items()
+    }
+    return chosen | {"GRADE": frozenset(_by_grade(effects, pilot, mcid, cut_off))}
 
 
-def _by_grade(effects: Effects, pilot: Effects, mcid: Difference, cut_off: float) -> set[str]:
+def _in_play(rule: Rule, verdicts: dict[str, Verdict]) -> set[str]:
+    """Any borderline treatments, with all that could be best and so set the bar for them."""
+    doubtful = {name for name, its in verdicts.items() if its.borderline}
+    top = next(iter(verdicts.values())).stage1
+    bar = rule.value(top) - rule.doubt(top)
+    contenders = (
+        n for n, its in verdicts.items() if rule.value(its.stage1) + rule.doubt(its.stage1) >= bar
+    )
+    return doubtful and doubtful.union(contenders)
+
+
+def too_close(probability: Floats, cut_off: float, pilot: Effects) -> np.ndarray:
+    """Which of a pilot's probabilities could be on the other side of the cut-off on all draws."""
+    doubt = 3 * np.sqrt(cut_off * (1 - cut_off) / pilot.model.effective_draws)
+    return np.abs(probability - cut_off) <= doubt
+
+
+def _by_grade(effects: Effects, pilot: Effects, mcid: Difference, cut_off: float) -> list[str]:
     link = mcid.link_for(effects)
     if isinstance(effects.model, NormalJoint) and link == effects.measure.link != effects.link:
         pilot = effects  # It has a closed form.
-    verdicts = apply_grade(pilot, mcid, cut_off)
-    if pilot is not effects and any(its.borderline for its in verdicts.values()):
-        # Those that are clearly in Category 0 have no bearing on the rest.
-        doubt = 3 * np.sqrt(cut_off * (1 - cut_off) / pilot.model.effective_draws)
-        in_play = [name for name, its in verdicts.items() if its.probability > cut_off - doubt]
-        verdicts = apply_grade(only(effects, in_play), mcid, cut_off)
-    return {name for name, its in verdicts.items() if its.recommended}
+    names, probability = superiority(pilot, mcid)
+    unsure = too_close(probability, cut_off, pilot) & (pilot is not effects)
+    # Close calls count as wins, until the top category rests on none of them.
+    beats = (probability > cut_off) | unsure
+    while (deciding := unsure & _holding_up_the_top(beats)).any():
+        rows = np.union1d(0, np.nonzero(deciding))
+        settled = np.ix_(rows, rows)
+        _, probability = superiority(only(effects, (names[row] for row in rows)), mcid)
+        beats[settled], unsure[settled] = probability > cut_off, False
+    return chosen_by_grade(names, beats)
+
+
+def _holding_up_the_top(beats: np.ndarray) -> np.ndarray:
+    """The wins that promoted the top category, those that promoted the losers, and so on down."""
+    category = categories(beats)
+    promoting = beats & (category >= np.maximum(category[:, None] - 1, 1))
+    promoting[:, 0] = beats[:, 0]
+    involved = top_category(category)
+    for _ in range(category.max()):
+        involved |= promoting[involved].any(axis=0)
+    return promoting & involved[:, None]
