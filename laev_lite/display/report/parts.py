@@ -13,6 +13,8 @@ import pandas as pd
 from ...text import with_same_decimals
 
 _PNG_DPI = 200
+# A set height for titles saves measuring every tick label in search of one.
+_SETTINGS: dict[Any, Any] = {"svg.fonttype": "none", "svg.hashsalt": "laev", "axes.titley": 1.0}
 
 
 @dataclass(frozen=True)
@@ -91,7 +93,7 @@ class Chart:
 
         before, file = set(pyplot.get_fignums()), io.BytesIO()
         try:
-            with pyplot.ioff(), pyplot.rc_context({"svg.fonttype": "none", "svg.hashsalt": "laev"}):
+            with pyplot.ioff(), pyplot.rc_context(_SETTINGS):
                 axes = np.ravel(np.asarray(self.draw(), dtype=object))
                 figure = axes[0].get_figure(root=True)
                 # Left to itself, savefig would draw everything twice to settle the layout.

@@ -69,15 +69,20 @@ def _fill(sheet: Any, table: Table) -> None:
     _put(sheet, 2, 1, table.note).font = Font(italic=True)
     frame = table.data.reset_index()
     wrap, bold = Alignment(wrap_text=True, vertical="top"), Font(bold=True)
+    widths = [
+        3 + max((len(each) for each in values if isinstance(each, str)), default=0)
+        for _, values in frame.items()
+    ]
+    # Styling a cell takes longer than writing it, and one-line rows look the same without.
+    wraps = max(widths) > _WIDEST
     for column, (heading, values) in enumerate(frame.items(), start=1):
         cell = _put(sheet, 3, column, str(heading))
         cell.font, cell.alignment, cell.fill = bold, wrap, PatternFill("solid", fgColor="EAF3F9")
-        entries = values.tolist()
-        longest = max((len(each) for each in entries if isinstance(each, str)), default=0)
-        for row, value in enumerate(entries, start=4):
-            _put(sheet, row, column, value).alignment = wrap
-        sheet.column_dimensions[get_column_letter(column)].width = min(
-            _WIDEST, max(14, longest + 3)
-        )
+        for row, value in enumerate(values.tolist(), start=4):
+            cell = _put(sheet, row, column, value)
+            if wraps:
+                cell.alignment = wrap
+        width = min(_WIDEST, max(14, widths[column - 1]))
+        sheet.column_dimensions[get_column_letter(column)].width = width
     sheet.freeze_panes = "B4"
     sheet.page_setup.orientation = "landscape"

@@ -46,6 +46,8 @@ def sheet_of_draws(sheets: list[Sheet]) -> Sheet:
 
 def without_comments(text: str, name: str, echo: Echo) -> str:
     """Blank the lines that start with #, and CmdStan's warm-up, keeping the rows' numbers."""
+    if not any(mark in text for mark in "#`="):
+        return text
     before, mark, after = text.partition("\n# Adaptation terminated")
     if mark:
         before, warm_up = re.subn(r"\n[-\d].*", "\n", before)

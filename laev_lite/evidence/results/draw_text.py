@@ -19,8 +19,6 @@ from .draw_header import header_of, is_figures, without_comments
 from .draw_tables import SAMPLE_ROWS, SUMMARY, DrawTable
 
 _BLOCK = 2_000_000
-# A row of means or totals is looked for in this many characters at the end.
-_TAIL = 20_000
 
 
 @dataclass(frozen=True)
@@ -63,9 +61,7 @@ class _TextTable(DrawTable):
         """Whole lines, so that a note or a fault slows the reading of its own block only."""
         start = 0
         while start < len(self.body):
-            end = self.body.find("\n", start + _BLOCK) + 1
-            if not end or len(self.body) - end < _TAIL:
-                end = len(self.body)
+            end = self.body.find("\n", start + _BLOCK) + 1 or len(self.body)
             yield self.body[start:end]
             start = end
 
@@ -73,8 +69,6 @@ class _TextTable(DrawTable):
         """None unless every row is in order."""
         decimal = "".join(marks)
         if len(marks) != 1 or decimal == self.separator or "\0" in block:
-            return None
-        if SUMMARY.search(block[-_TAIL:]):
             return None
         try:
             table = pd.read_csv(
@@ -85,14 +79,17 @@ class _TextTable(DrawTable):
                 keep_default_na=False,
                 na_values=[""],
                 low_memory=False,
-            ).dropna(how="all")
+            )
+            if table[0].hasnans:
+                table = table.dropna(how="all")
             values = table[columns].to_numpy().T
         except (ValueError, KeyError):
             return None
-        spilt = table.iloc[:, len(self.names) :].notna().any(axis=None)
-        if spilt or values.dtype.kind not in "if" or not (np.abs(values) < 1e100).all():
+        spilt = any(table[column].count() for column in table.columns[len(self.names) :])
+        labels = () if table[0].dtype.kind in "if" else table[0].unique()
+        if spilt or any(SUMMARY.fullmatch(str(each).strip()) for each in labels):
             return None
-        return values
+        return values if values.dtype.kind in "if" and (np.abs(values) < 1e100).all() else None
 
 
 def table_of_text(upload: Upload, echo: Echo) -> DrawTable:
