@@ -141,4 +141,8 @@ def rankings_table() -> Shown:
             row[score] = as_ranks(decision, scores[score].nlargest(len(decision.ev)).index)
             agreed[score] += row[score] == row["EV"]
     counts = listed([f"{score} in {count}" for score, count in agreed.items()])
-    return Shown(pd.DataFrame(rows).T, f"The same list as EV: {counts}, of {len(CASES)} cases.")
+    return Shown(
+        pd.DataFrame(rows).T,
+        f"The same list as EV: {counts}, of {len(CASES)} cases. "
+        "Scores that nearly tie could swap places with other draws.",
+    )
