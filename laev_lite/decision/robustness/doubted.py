@@ -1,6 +1,5 @@
 """One treatment's verdicts when its evidence is doubted, and all other evidence stands."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property, lru_cache
@@ -41,9 +40,9 @@ def moved(joint: Joint, row: int, bias: float, extra_sd: float) -> Joint:
 
 
 def judged(rule: Rule, gap: Contrast, margin: float) -> Shortfall:
-    """Only as much of a shortfall as the rule's verdict needs."""
+    """A gap as a shortfall. Its loss is worked out only for a rule that counts it."""
     loss = gap.excess(margin) if rule.loss_weight else 0.0
-    return Shortfall("", margin, gap.mean, math.nan, loss, math.nan)
+    return Shortfall("", margin, gap.mean, gap.sd, loss, gap.simulation_error)
 
 
 class Doubted:

@@ -126,7 +126,7 @@ def _by_grade(effects: Effects, pilot: Effects, mcid: Difference, cut_off: float
     unsure = too_close(probability, cut_off, pilot) & (pilot is not effects)
     # Close calls count as wins, until the top category rests on none of them.
     beats = (probability > cut_off) | unsure
-    while (deciding := unsure & _holding_up_the_top(beats)).any():
+    while (deciding := _deciding(beats, unsure)).any():
         rows = np.union1d(0, np.nonzero(deciding))
         settled = np.ix_(rows, rows)
         _, probability = superiority(only(effects, (names[row] for row in rows)), mcid)
@@ -134,12 +134,15 @@ def _by_grade(effects: Effects, pilot: Effects, mcid: Difference, cut_off: float
     return chosen_by_grade(names, beats)
 
 
-def _holding_up_the_top(beats: np.ndarray) -> np.ndarray:
-    """The wins that promoted the top category, those that promoted the losers, and so on down."""
+def _deciding(beats: np.ndarray, unsure: np.ndarray) -> np.ndarray:
+    """The unsure wins that promoted the top category, or those it beat, and so on down."""
     category = categories(beats)
+    involved = top_category(category)
     promoting = beats & (category >= np.maximum(category[:, None] - 1, 1))
     promoting[:, 0] = beats[:, 0]
-    involved = top_category(category)
+    # A category that sure wins alone would give is safe, unless wins go round in a circle.
+    if not beats[np.ix_(involved, involved)].any():
+        promoting[categories(beats & ~unsure) == category] = False
     for _ in range(category.max()):
         involved |= promoting[involved].any(axis=0)
-    return promoting & involved[:, None]
+    return unsure & promoting & involved[:, None]
