@@ -27,6 +27,10 @@ from .display.plots.forest import plot_forest as plot_forest
 from .display.plots.forest import plot_intervals as plot_intervals
 from .display.plots.network import plot_network as plot_network
 from .display.plots.rankogram import plot_rankogram as plot_rankogram
+from .display.plots.robustness import plot_leave_one_out as plot_leave_one_out
+from .display.plots.robustness import plot_predictive as plot_predictive
+from .display.plots.robustness import plot_sweep as plot_sweep
+from .display.plots.robustness import plot_tolerance as plot_tolerance
 from .display.report.report import report as report
 from .effects import Effects as Effects
 from .errors import InputError as InputError

@@ -9,7 +9,9 @@ from scipy import special
 
 from .errors import InputError, finite_number
 from .scales import Floats, Measure
+from .shuffling import own_order
 
+_FEWEST_DRAWS = 20
 _LIMITS = {"risk": (0.0, 1.0), "rate": (0.0, np.inf), "mean": (-np.inf, np.inf)}
 _ALLOWED = {
     "risk": "lie between 0 and 1 (write 7% as 0.07)",
@@ -23,6 +25,15 @@ class Distribution(Protocol):
     """Anything that draws as a frozen `scipy.stats` distribution does."""
 
     def rvs(self, size: Any, random_state: Any) -> Any: ...
+
+
+@runtime_checkable
+class BaselineModel(Distribution, Protocol):
+    """A distribution that knows which treatment and outcome it describes."""
+
+    notes: tuple[str, ...]
+
+    def require_match(self, reference: str, measure: Measure) -> None: ...
 
 
 Baseline = float | Distribution | ArrayLike
@@ -54,11 +65,17 @@ def baseline_draws(baseline: Baseline, measure: Measure, size: int, seed: int) -
     # A stream of its own keeps the baseline independent of effects drawn with the same seed.
     generator = np.random.default_rng([seed, 1])
     if isinstance(baseline, Distribution):
-        baseline = baseline.rvs(size=size, random_state=generator)
-    values = np.ravel(np.asarray(baseline))
+        drawn = np.ravel(baseline.rvs(size=size, random_state=generator))
+        baseline = drawn[own_order(drawn)]
+    values = np.atleast_1d(np.squeeze(np.asarray(baseline)))
     if values.size == 0 or values.dtype.kind not in "iuf":
         raise InputError(
             f"The baseline must be a number, draws or a distribution, not {baseline!r:.60}."
+        )
+    if values.ndim > 1 or (1 < values.size < _FEWEST_DRAWS and values.size != size):
+        raise InputError(
+            f"A baseline given as draws needs one column of {_FEWEST_DRAWS} or more. For a mean "
+            "and an SD, give LogitNormal(mean, sd) or a distribution from scipy.stats."
         )
     lowest, highest = natural_limits(measure)
     outside = values[~((values > lowest) & (values < highest))]

@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 
 from . import joint_input
-from .baseline import Baseline, baseline_draws, natural_limits
+from .baseline import Baseline, BaselineModel, baseline_draws, natural_limits
 from .contrast import Contrast, SampledContrast, summarise
 from .errors import InputError, position_of, quoted
 from .joint import Joint, SampledJoint
 from .joint_input import ByTreatment
-from .scales import IDENTITY, Floats, Link, Measure, measure_named
-from .text import Block, Described, number
+from .scales import IDENTITY, UNSPECIFIED, Floats, Link, Measure, measure_named
+from .text import Block, Described, number, with_same_decimals
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -72,8 +72,10 @@ class Effects(Described):
             bool(higher_is_better),
             measure_named(measure),
             decision_set=treatments,
-            notes=tuple(notes),
+            notes=(notes,) if isinstance(notes, str) else tuple(notes),
         )
+        if effects.measure.code == "RD":
+            joint_input.require_risk_differences(treatments, joint)
         chosen = effects if decision_set is None else effects.among(decision_set)
         return chosen.with_baseline(baseline)
 
@@ -117,8 +119,19 @@ class Effects(Described):
         """The same effects at another baseline, or with None on the model's scale."""
         if baseline is None:
             return replace(self, baseline=None)
-        size = self.model.sampled.draws.shape[1]
-        return replace(self, baseline=baseline_draws(baseline, self.measure, size, seed))
+        if self.measure == UNSPECIFIED:
+            raise InputError(
+                "A baseline needs the scale of the effects. Give measure=, such as 'OR' for log "
+                "odds ratios or 'MD' for mean differences."
+            )
+        if self.measure.code == "SMD":
+            raise InputError("A standardised mean difference has no units to add to a baseline.")
+        notes = self.notes
+        if isinstance(baseline, BaselineModel):
+            baseline.require_match(self.reference, self.measure)
+            notes = tuple(dict.fromkeys((*notes, *baseline.notes)))
+        draws = baseline_draws(baseline, self.measure, self.model.sampled.draws.shape[1], seed)
+        return replace(self, baseline=draws, notes=notes)
 
     def row(self, treatment: str) -> int:
         return position_of(treatment, self.treatments, "treatment")
@@ -226,7 +239,7 @@ class Effects(Described):
         return [
             self.explain_scale(),
             f"Each treatment minus {self.reference} ({self.measure.model_scale}, 95% interval):",
-            self.relative(),
+            with_same_decimals(self.relative()),
             *(chosen if self.decision_set != self.treatments else []),
             *self.notes,
         ]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from difflib import SequenceMatcher
 from numbers import Real
 
 
@@ -28,3 +29,25 @@ def finite_number(value: object, what: str) -> float:
     if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
         raise InputError(f"{what} must be a finite number, not {value!r}.")
     return float(value)
+
+
+def is_misspelling(typed: str, name: str) -> bool:
+    """'Placbo' for 'Placebo', but neither 'Drug A' for 'Drug B' nor 'Dose 10' for 'Dose 20'."""
+    first, second = typed.casefold().split(), name.casefold().split()
+    return len(first) == len(second) and all(
+        one == other
+        or (
+            (one + other).isalpha()
+            and abs(len(one) - len(other)) <= 1
+            and SequenceMatcher(None, one, other).ratio() >= 0.85
+            and min(len(one), len(other)) >= 4
+        )
+        for one, other in zip(first, second, strict=True)
+    )
+
+
+def true_or_false(value: object, what: str) -> bool:
+    """Refuse such as random_effects='fixed', which Python would count as True."""
+    if value not in (True, False):
+        raise InputError(f"{what} must be True or False, not {value!r}.")
+    return bool(value)

@@ -125,7 +125,9 @@ class NormalJoint:
         half = SIMULATED_DRAWS // 2
         noise = np.random.default_rng(self.seed).standard_normal((len(mean), half))
         draws = np.empty((len(mean), SIMULATED_DRAWS))
-        np.matmul(root[:, merit], noise, out=draws[:, :half])
+        # Undoing the noise's own covariance makes that of the draws exact.
+        whitening = np.linalg.inv(np.linalg.cholesky(noise @ noise.T / half))
+        np.matmul(root[:, merit] @ whitening, noise, out=draws[:, :half])
         # Mirrored pairs make the means exact and halve the work.
         np.negative(draws[:, :half], out=draws[:, half:])
         draws += mean[:, None]

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 import pandas as pd
 
-from .errors import InputError, finite_number, quoted
-from .joint import SHORTEST_BLOCK, NormalJoint, SampledJoint
+from .errors import InputError, finite_number, is_misspelling, quoted
+from .joint import SHORTEST_BLOCK, Joint, NormalJoint, SampledJoint
 from .scales import Floats
 
 MAX_TREATMENTS = 500
@@ -112,12 +112,21 @@ def sampled_joint(
                 "number (NaN and infinite draws cannot be used)."
             )
         # A mistyped reference would otherwise join the comparison as an extra treatment.
-        same_name = name.strip().casefold() == reference.strip().casefold()
-        if reference not in given and (same_name or not row.any()):
+        if reference not in given and (is_misspelling(reference, name) or not row.any()):
             raise InputError(
-                f"Unknown reference '{reference}': column '{name}' looks like the reference."
+                f"Unknown reference '{reference}': column '{name}' looks like the reference. "
+                "If it is not, add the reference as a column of zeros."
             )
     effective = len(frame) if effective_draws is None else effective_draws
     if finite_number(effective, "effective_draws") <= 0:
         raise InputError(f"effective_draws must be above 0, not {effective}.")
     return names, SampledJoint(draws, effective)
+
+
+def require_risk_differences(names: tuple[str, ...], joint: Joint) -> None:
+    for row, name in enumerate(names):
+        if abs(difference := joint.contrast(row, 0).mean) > 1:
+            raise InputError(
+                f"The risk difference of '{name}' against '{names[0]}' is {difference:.3g}, "
+                "which is impossible. Write 5% as 0.05."
+            )

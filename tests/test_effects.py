@@ -86,3 +86,37 @@ def test_bad_draws_are_refused(draws, message):
 def test_a_baseline_that_gives_an_impossible_risk_is_refused(independent):
     with pytest.raises(ll.InputError, match="'A' gives a risk outside"):
         independent(True, {"measure": "RR", "baseline": 0.6}, A=(1, 0.1)).absolute()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"baseline": 0.1}, "Give measure="),
+        ({"measure": "SMD", "baseline": 10}, "no units"),
+        ({"measure": "OR", "baseline": (0.07, 0.01)}, "LogitNormal"),
+        ({"measure": "OR", "baseline": np.full((30, 2), 0.1)}, "one column"),
+        ({"measure": "RD"}, "Write 5% as 0.05"),
+    ],
+)
+def test_scales_and_baselines_that_would_be_misread_are_refused(independent, options, message):
+    with pytest.raises(ll.InputError, match=message):
+        independent(True, options, A=(-5, 1))
+
+
+def test_a_baseline_model_of_another_treatment_is_refused():
+    trials = ll.load_trials("smoking")
+    baseline = ll.baseline_model(trials, "Self-help", random_effects=False, effective_draws=100)
+    with pytest.raises(ll.InputError, match="need the risk on 'No contact'"):
+        ll.frequentist_nma(trials, "OR").effects("No contact", True, baseline)
+
+
+def test_a_misspelt_reference_is_refused_but_a_similar_treatment_is_not():
+    def with_reference(reference, column):
+        draws = pd.DataFrame({column: [1.0, 2.0]})
+        return ll.Effects.from_draws(draws, reference=reference, higher_is_better=True)
+
+    for typed in "Placbo", "placebo ", "Palcebo":
+        with pytest.raises(ll.InputError, match="'Placebo' looks like the reference"):
+            with_reference(typed, "Placebo")
+    for pair in ("Drug A", "Drug B"), ("citalopram", "escitalopram"), ("Dose 100", "Dose 1000"):
+        assert with_reference(*pair).treatments == pair

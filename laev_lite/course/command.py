@@ -54,8 +54,10 @@ def _serve(module: str, *arguments: str) -> int:
 def _run(action: str, folder: Path, jupyter_options: list[str]) -> int:
     if action == "page":
         page = shipped_folder("notebooks") / "page" / "analysis.ipynb"
-        # Voila asks for no token by default, and the form can read this user's files.
-        return _serve("voila", str(page), "--token", *jupyter_options)
+        # By default Voila lets in any user of the machine, and fetches icons from a public host.
+        policy = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:"
+        headers = f"--Voila.tornado_settings={ {'headers': {'Content-Security-Policy': policy}} }"
+        return _serve("voila", str(page), "--token", headers, *jupyter_options)
     if action == "html":
         from .static_site import build_site
 

@@ -44,7 +44,7 @@ def categories(beats: np.ndarray) -> Integers:
     return category
 
 
-def _recommended(category: Integers) -> np.ndarray:
+def top_category(category: Integers) -> np.ndarray:
     """The top category or, if nothing left Category 0, the reference."""
     return category == category.max() if category.any() else np.arange(len(category)) == 0
 
@@ -63,14 +63,14 @@ def apply_grade(effects: Effects, mcid: Difference, cut_off: float) -> dict[str,
     names, probability = superiority(effects, mcid)
     beats = probability > cut_off
     category = categories(beats)
-    recommended = _recommended(category)
+    recommended = top_category(category)
 
     on_model_scale = mcid.link_for(effects) == effects.measure.link
     draws = (effects.model if on_model_scale else effects.natural).effective_draws
     doubt = STANDARD_ERRORS * math.sqrt(cut_off * (1 - cut_off) / draws)
     borderline = np.zeros(len(names), dtype=bool)
     for other_cut_off in max(0, cut_off - doubt), cut_off + doubt:
-        borderline |= _recommended(categories(probability > other_cut_off)) != recommended
+        borderline |= top_category(categories(probability > other_cut_off)) != recommended
 
     def verdict(row: int) -> GradeVerdict:
         beaten = beats[row] & (category >= category[row] - 1) & (category[row] > 1)

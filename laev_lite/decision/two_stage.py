@@ -59,7 +59,7 @@ class Rule:
 
     def room(self, shortfall: Shortfall) -> float:
         """What is left of the margin. A treatment passes a stage when this is 0 or more."""
-        rounding = ROUNDING * (abs(shortfall.mean) + shortfall.margin)
+        rounding = ROUNDING * (abs(shortfall.mean) + shortfall.sd + shortfall.margin)
         return shortfall.margin - self.adjusted(shortfall) + rounding
 
     def doubt(self, shortfall: Shortfall) -> float:
@@ -93,7 +93,8 @@ def apply_rule(
     order = sorted(value, key=lambda name: -value[name])
     top = value[order[0]]
     # Treatments that tie for best are all best, so that no verdict hangs on their order.
-    best = [name for name in order if top - value[name] <= ROUNDING * top]
+    rounding = ROUNDING * (top + stage1[order[0]].sd)
+    best = [name for name in order if top - value[name] <= rounding]
     nearly_best = [
         name
         for name in order

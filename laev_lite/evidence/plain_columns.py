@@ -88,6 +88,11 @@ def arms_table(records: list[Record], outcome: Outcome, echo: Echo) -> pd.DataFr
             "Check which column names the trials."
         )
     if outcome == "contrast":
+        for rows in trials.values():
+            if any(row.labels["treatment1"] == row.labels["treatment2"] for row in rows):
+                echo.cautions.append(
+                    f"{trial_named(rows)} compares a treatment with itself, which informs only tau."
+                )
         return arms_from_contrasts(trials.values())
     single = [arms[0] for arms in trials.values() if len(arms) == 1]
     if len(single) == len(trials):
@@ -112,16 +117,25 @@ def _check_repeats(arms: list[Record], echo: Echo) -> None:
     counts = Counter(arm.labels["treatment"] for arm in arms)
     if len(counts) == len(arms):
         return
+    copies = Counter((arm.labels["treatment"], *arm.numbers.values()) for arm in arms)
+    if len(counts) > 1 and min(copies.values()) > 1:
+        raise InputError(
+            f"{trial_named(arms)} has every row more than once. Remove the copy or, if these are "
+            "two trials, give them different names."
+        )
     if len(counts) > 1 and min(counts.values()) > 1:
         echo.cautions.append(
             f"{trial_named(arms)} lists every treatment more than once. It is analysed as one "
             "trial: check that it is not two trials, outcomes or time points."
         )
-    elif len({(arm.labels["treatment"], *arm.numbers.values()) for arm in arms}) < len(arms):
+    elif len(copies) < len(arms):
         echo.cautions.append(f"{trial_named(arms)} has identical arms, and all are counted.")
     else:
         repeated = quoted(name for name, count in counts.items() if count > 1)
-        echo.say(f"{trial_named(arms)} has more than one arm on {repeated}; they stay apart.")
+        echo.cautions.append(
+            f"{trial_named(arms)} has more than one arm on {repeated}; they stay apart. "
+            "Check that it is not two trials with one name."
+        )
 
 
 def _with_both_spreads(arm: Record) -> dict[str, float]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal, Protocol
+from typing import Literal, Protocol, runtime_checkable
 
 import numpy as np
 import pandas as pd
@@ -18,6 +18,7 @@ from .echo import Reading
 Outcome = Literal["binary", "rate", "continuous", "contrast"]
 
 
+@runtime_checkable
 class NormalBias(Protocol):
     @property
     def mean(self) -> float: ...
@@ -114,13 +115,23 @@ class Trials(Described):
                 f"{len(self.groups)} groups of treatments: {groups}. Analyse each group alone."
             )
 
-    def without(self, *studies: str) -> "Trials":
-        """The same network with some trials left out."""
-        left_out = [position_of(study, self.studies, "study") for study in studies]
-        arms = self.arms[~np.isin(self.study_index, left_out)]
-        if arms.empty:
+    def without(self, *studies: str | Iterable[str]) -> "Trials":
+        """The same network with some trials left out. Name them one by one, or in a list."""
+        return self._keeping(~self._arms_of(studies))
+
+    def only(self, *studies: str | Iterable[str]) -> "Trials":
+        """A network of just these trials."""
+        return self._keeping(self._arms_of(studies))
+
+    def _arms_of(self, studies: Iterable[str | Iterable[str]]) -> np.ndarray:
+        lists = map(_as_list, studies)
+        chosen = [position_of(study, self.studies, "study") for each in lists for study in each]
+        return np.isin(self.study_index, chosen)
+
+    def _keeping(self, arms: np.ndarray) -> "Trials":
+        if not arms.any():
             raise InputError("No trial is left to analyse.")
-        return replace(self, arms=arms)
+        return replace(self, arms=self.arms[arms])
 
     def with_bias(
         self, bias: NormalBias, *, studies: Iterable[str], against: str | Iterable[str]
@@ -130,12 +141,11 @@ class Trials(Described):
         The bias is on the model's scale, independent between trials and shared by a trial's
         comparisons with its control. Of several controls in `against`, a trial uses its first.
         """
-        controls = [
-            position_of(name, self.treatments, "treatment")
-            for name in (against if isinstance(against, list | tuple) else [against])
-        ]
+        if not isinstance(bias, NormalBias):
+            raise InputError("Give the bias as AdditiveBias(mean, sd).")
+        controls = [position_of(name, self.treatments, "treatment") for name in _as_list(against)]
         mean, sd = (values.copy() for values in self.bias())
-        chosen = list(dict.fromkeys(map(str, [studies] if isinstance(studies, str) else studies)))
+        chosen = list(dict.fromkeys(map(str, _as_list(studies))))
         for study in chosen:
             rows = np.flatnonzero(self.study_index == position_of(study, self.studies, "study"))
             found = [rows[self.treatment_index[rows] == control] for control in controls]
@@ -168,3 +178,7 @@ class Trials(Described):
             *(self.reading.describe() if self.reading else []),
             *self.notes,
         ]
+
+
+def _as_list(names: str | Iterable[str]) -> list[str]:
+    return list(names) if pd.api.types.is_list_like(names) else [str(names)]

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from ..errors import InputError, finite_number, position_of, quoted
+from ..errors import InputError, finite_number, position_of, quoted, true_or_false
 from ..evidence.trials import Trials
 from ..joint import NormalJoint
 from ..scales import Floats, Measure
@@ -56,7 +56,7 @@ class FrequentistFit(NetworkFit):
             f"{tau}Q = {self.q:.1f} on {self.df} df; I² = {self.i_squared:.0%}.",
             f"Each treatment minus {reference}, the most studied "
             f"({self.measure.model_scale}, 95% interval):",
-            self.relative(reference),
+            self._shown_against(reference),
             *self.notes,
         ]
 
@@ -79,6 +79,7 @@ def frequentist_nma(
     keep_double_zero: keep trials that say nothing about a ratio, such as those with no events.
     """
     scale = measure_for(trials, measure)
+    random_effects = true_or_false(random_effects, "random_effects")
     tau_method = str(tau_method).upper()
     position_of(tau_method, list(TAU_METHODS), "tau_method")
     if tau is not None and (finite_number(tau, "tau") < 0 or not random_effects):
@@ -106,7 +107,7 @@ def frequentist_nma(
     return FrequentistFit(
         trials,
         scale,
-        bool(random_effects),
+        random_effects,
         tau,
         tuple(notes),
         mean=np.pad(fit.mean, (1, 0)),
@@ -144,7 +145,7 @@ def _without_double_zeros(trials: Trials, measure: Measure, notes: list[str]) ->
         raise InputError(f"Nothing is left to analyse after leaving out {summary}.")
     kept = trials.without(*left_out)
     kept.require_connected(f" after leaving out {summary}")
-    notes.append(f"Left out {summary}; keep_double_zero=True keeps them.")
+    notes.append(f"Left out {summary}.")
     if lost := [name for name in trials.treatments if name not in kept.treatments]:
         notes.append(f"No evidence remains on {quoted(lost)}, so the fit leaves them out.")
     return kept

@@ -13,7 +13,7 @@ from ..errors import position_of
 from ..evidence.trials import Trials
 from ..joint import Joint
 from ..scales import Measure
-from ..text import Described, number
+from ..text import Described, number, with_same_decimals
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -40,6 +40,14 @@ class NetworkFit(Described):
         joint = self.joint(predictive)
         contrasts = (joint.contrast(row, base) for row in range(len(self.treatments)))
         return summarise(contrasts, self.treatments)
+
+    def _shown_against(self, reference: str) -> pd.DataFrame:
+        """`relative` for display, with ratios beside their logs."""
+        table = self.relative(reference)
+        shown = with_same_decimals(table)
+        if self.measure.is_ratio:
+            shown[self.measure.name] = [number(ratio) for ratio in np.exp(table["mean"])]
+        return shown
 
     def league(self, digits: int = 3) -> pd.DataFrame:
         """Each row's treatment against each column's, with 95% intervals. Ratios are not logged."""

@@ -112,3 +112,15 @@ def test_reasons_name_the_stage_and_the_cause(independent):
     assert reasons["D"].startswith("Fails Stage 2: it trails A by 5.00")
     assert reasons["E"].startswith("Fails Stage 1: too uncertain")
     assert reasons["F"] == "Fails Stage 1: expected to be worse than Ref, by 1.00."
+
+
+@pytest.mark.parametrize("events", [12, 13, 14, 15])
+def test_a_tie_with_the_reference_passes_whatever_the_rounding(events):
+    arms = {
+        "study": "S",
+        "treatment": list("PAB"),
+        "events": [events, events, events + 2],
+        "n": 100,
+    }
+    effects = ll.frequentist_nma(ll.read_trials(pd.DataFrame(arms)), "OR").effects("P", True)
+    assert set(ll.recommend(effects, 0.5).ev) == set("PAB")

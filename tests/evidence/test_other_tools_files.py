@@ -49,7 +49,7 @@ def test_every_figure_is_read_in_order(formats, file, trials, totals):
     read = ll.read_trials(formats / file)
     table = pd.read_csv(formats / file, sep="\t" if "bugs" in file else ",")
     assert len(read.studies) == trials
-    assert not read.notes
+    assert len(read.notes) == ("repeated_arm" in file)
     for name, pattern in totals.items():
         figures = table.filter(regex=pattern).to_numpy(dtype=float).ravel()
         assert read.column(name).tolist() == pytest.approx(figures[~np.isnan(figures)])

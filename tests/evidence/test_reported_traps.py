@@ -92,7 +92,7 @@ def test_awkward_labels_are_kept_as_typed():
 def test_one_treatment_twice_is_two_arms():
     result = fit("study,t,mean,se\nS,A,0,1\nS,B,2,1\nS,B,4,1", "MD")
     assert result.relative("A").loc["B", ["mean", "sd"]].tolist() == pytest.approx([3, 1.5**0.5])
-    assert not result.notes
+    assert "more than one arm on 'B'" in result.notes[0]
 
 
 def test_separate_groups_are_listed_and_never_ranked():

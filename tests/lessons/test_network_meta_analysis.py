@@ -99,7 +99,7 @@ def bayes():
 
 
 def test_the_three_trials_done_by_hand():
-    arms = lesson.only(ll.load_trials("smoking"), "11", "3", "6").arms
+    arms = ll.load_trials("smoking").only("11", "3", "6").arms
     assert set(arms.itertuples(index=False, name=None)) == {
         *(("11", NONE, 79, 702), ("11", SELF_HELP, 77, 694)),
         *(("3", NONE, 2, 106), ("3", INDIVIDUAL, 9, 205)),

@@ -9,8 +9,10 @@ from numpy.typing import ArrayLike
 
 from ...effects import Effects, require_effects
 from ...errors import InputError
+from ...joint import NormalJoint
 from ...joint_input import MAX_DRAWN_NUMBERS, treatment_names
 from ...scales import Floats
+from ...shuffling import own_order
 
 Draws: TypeAlias = pd.DataFrame | pd.Series | Mapping[str, ArrayLike]
 
@@ -26,13 +28,20 @@ def relative_draws(effects: Effects) -> pd.DataFrame:
     require_effects(effects)
     draws = effects.model.sampled.draws
     relative = effects.sign * (draws - draws[effects.row(effects.reference)]) + 0.0
-    return as_frame(relative, effects.treatments)
+    return _exported(relative, effects)
 
 
 def outcome_draws(effects: Effects) -> pd.DataFrame:
     """Joint draws of the risk, rate or mean outcome on each treatment. Needs a baseline."""
     require_effects(effects)
-    return as_frame(effects.sign * effects.absolute_values.draws, effects.treatments)
+    return _exported(effects.sign * effects.absolute_values.draws, effects)
+
+
+def _exported(values: Floats, effects: Effects) -> pd.DataFrame:
+    # Given draws keep their order, as they may be paired with others from the same model.
+    if isinstance(effects.model, NormalJoint):
+        values = values[:, own_order(effects.model.sampled.draws)]
+    return as_frame(values, effects.treatments)
 
 
 def checked_table(table: Draws, what: str) -> pd.DataFrame:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..grade import _recommended, categories, superiority
+from ..grade import categories, superiority, top_category
 from ..recommendation import Decision
 from .sweep import Sweep, stretches_between
 
@@ -13,7 +13,7 @@ _LOWEST, _HIGHEST = 0.5, 0.999
 
 def chosen_by_grade(names: Sequence[str], beats: np.ndarray) -> list[str]:
     """GRADE's recommendation, where `beats[i, j]` says that i is superior to j."""
-    return [names[row] for row in np.flatnonzero(_recommended(categories(beats))).tolist()]
+    return [names[row] for row in np.flatnonzero(top_category(categories(beats))).tolist()]
 
 
 def over_cut_off(decision: Decision) -> Sweep:

@@ -15,6 +15,7 @@ from ...contrast import summarise
 from ...decision.recommendation import Decision
 from ...decision.two_stage import EV, LAEV
 from ...effects import Effects
+from ...errors import InputError
 from .. import style
 from .forest import draw_intervals
 
@@ -24,6 +25,8 @@ _THRESHOLD_LINE: dict[str, Any] = {"linestyle": "--", "linewidth": 1.2}
 
 def plot_decision(decision: Decision, axes: Sequence[Axes] | None = None) -> Sequence[Axes]:
     """Stage 1, Stage 2 and each rule's recommendations, on three axes side by side."""
+    if not isinstance(decision, Decision):
+        raise InputError("Give the result of recommend(effects, mcid).")
     names = list(decision.ev_verdicts)
     if axes is None:
         axes = style.new_axes(*decision_size(names), **STAGES_GRID)

@@ -7,6 +7,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
 from matplotlib.text import Annotation
 
+from ...errors import InputError
 from ...evidence.trials import Trials
 from ...scales import Floats
 from ...text import counted, natural_order
@@ -22,6 +23,10 @@ def plot_network(trials: Trials | pd.DataFrame, ax: Axes | None = None) -> Axes:
     A table with treatment1, treatment2 and trials will do in place of the trials themselves.
     """
     links = trials.comparisons() if isinstance(trials, Trials) else trials
+    if not isinstance(links, pd.DataFrame) or not {"treatment1", "treatment2", "trials"} <= {
+        *links
+    }:
+        raise InputError("Give trials, such as fit.trials, or a table from trials.comparisons().")
     ends = links[["treatment1", "treatment2"]].astype(str).to_numpy()
     names = natural_order(set(ends.ravel()))
     nodes = pd.Index(names).get_indexer(ends.ravel()).reshape(-1, 2)

@@ -1,6 +1,7 @@
 """Whatever the user hands over, as a name and bytes."""
 
 import hashlib
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -74,7 +75,7 @@ def path_of(source: object) -> Path | None:
 def require_within(size: int, limit: int, name: str) -> None:
     if size > limit:
         raise InputError(
-            f"The size of {name} is {size / MEGABYTE:,.1f} MB; "
+            f"The size of {name} is {math.ceil(10 * size / MEGABYTE) / 10:,.1f} MB; "
             f"the limit is {limit // MEGABYTE:,} MB."
         )
 

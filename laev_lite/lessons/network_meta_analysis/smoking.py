@@ -12,7 +12,6 @@ from ...decision.mcid import RiskRatio
 from ...decision.recommendation import recommend
 from ...display import style
 from ...display.controls import Control, slider
-from ...evidence.trials import Trials
 from ...synthesis.network_fit import NetworkFit
 
 REFERENCE = "No contact"
@@ -22,11 +21,6 @@ BASELINE = 0.07
 Look = dict[str, Any]
 HOLLOW: Look = {"color": style.INK, "marker": "s", "markerfacecolor": "white", "markersize": 5}
 SOLID: Look = {"color": style.BLUE, "marker": "o", "markersize": 5}
-
-
-def only(trials: Trials, *studies: str) -> Trials:
-    """A network of just these trials."""
-    return trials.without(*(study for study in trials.studies if study not in studies))
 
 
 def mcid_slider() -> Control:

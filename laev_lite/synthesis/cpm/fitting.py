@@ -9,6 +9,7 @@ import pandas as pd
 from ...errors import InputError
 from ...joint_input import MAX_DRAWN_NUMBERS
 from ...scales import Floats
+from ...shuffling import own_order
 from ..sampling import run_until_converged
 from ..sampling.convergence import check_request
 from ..sampling.metropolis import WALKERS, Walkers
@@ -58,7 +59,7 @@ def fit(model: Model, effective_draws: float, seed: int | None, closed_form: boo
         if closed_form or not probe.priors:
             points = exact_points(model, probe, size, generator)
             if points is not None:
-                return Fit(model, probe, points, None, own_seed)
+                return Fit(model, probe, points[:, own_order(points)], None, own_seed)
         return _sampled(model, probe, effective_draws, own_seed)
 
 

@@ -36,11 +36,18 @@ def test_upload_a_file_change_the_mcid_and_download_the_report(tmp_path):
     assert len(content) > 10 * 2**20
     (mine := tmp_path / "mine.csv").write_bytes(content)
     (folder := tmp_path / "server").mkdir()
-    command = "voila", str(PAGE), "--token", "--Voila.ip=127.0.0.1"
-    with server(folder, *command) as (url, token), browser_page() as page:
-        page.route(lambda address: address.startswith("https:"), lambda route: route.abort())
+    with server(folder, "laev_lite", "page") as (url, token), browser_page() as page:
+        elsewhere = []
+
+        def stop(route):
+            elsewhere.append(route.request.url)
+            route.abort()
+
+        page.route(lambda address: address.startswith("https:"), stop)
+        assert "login" in page.request.get(url).url
         page.goto(f"{url}/?token={token}")
         page.wait_for_selector(".laev-form:not([inert])")
+        assert elsewhere == []
         page.set_input_files("[type=file]", mine)
         fill_in(page)
         assert "<b>x</b> $5 & $10" in page.inner_text(".laev-echo")
