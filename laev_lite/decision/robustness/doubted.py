@@ -55,6 +55,7 @@ class Doubted:
         self.effects, self.mcid, self.cut_off = effects, mcid, cut_off
         pilot = pilot_of(effects)
         self.rough: Doubted = self if pilot is effects else Doubted(pilot, mcid, cut_off)
+        self._with_reference = lru_cache(1)(lambda name: only(effects, [name]))
         shortfall = shortfalls_of(effects)
         self._verdicts = {r.name: apply_rule(r, effects, mcid, shortfall) for r in (EV, LAEV)}
 
@@ -67,7 +68,7 @@ class Doubted:
 
     def _draws(self, name: str, bias: float, extra_sd: float, link: Link) -> Floats:
         """The moved treatment's draws on a link's scale."""
-        pair = only(self.effects, [name])
+        pair = self._with_reference(name)
         pair = replace(pair, model=moved(pair.model, pair.row(name), bias, extra_sd))
         return on_link(pair, link).sampled.draws[pair.row(name)]
 
@@ -107,7 +108,11 @@ class Doubted:
         if isinstance(joint, NormalJoint):
             return moved(joint, place, bias, extra_sd).exceedance(step)
         is_own = np.arange(len(names)) == place
-        stale, chances = is_own ^ is_own[:, None], before.copy()
+        # Only the reference, which comes first, and Category 1 bear on the verdict.
+        takes_part = is_own | (before[:, 0] > self.cut_off)
+        takes_part[0] = True
+        stale = (is_own ^ is_own[:, None]) & takes_part & takes_part[:, None]
+        chances = before.copy()
         if self.rough is not self:
             chances[stale] = self.rough._chances(name, bias, extra_sd)[stale]
             stale &= too_close(chances, self.cut_off, self.rough.effects)

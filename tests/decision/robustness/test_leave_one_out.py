@@ -66,6 +66,21 @@ def test_screening_agrees_with_recommend_right_beside_each_flip(decision):
             assert chosen_by_each_rule(decision.effects, mcid, 0.975) == expected
 
 
+@pytest.mark.parametrize("cut_off", [0.3, 0.6, 0.975])
+def test_screening_agrees_with_recommend_in_a_crowded_network(cut_off):
+    """Made-up draws with many close calls. Below a half, treatments can beat each other."""
+    generator = np.random.default_rng(4)
+    draws = generator.normal(
+        np.linspace(0.2, 1.6, 15), generator.uniform(0.1, 0.3, 15), (15_000, 15)
+    )
+    effects = ll.Effects.from_draws(
+        pd.DataFrame(draws), reference="Ref", higher_is_better=True, measure="OR", baseline=0.2
+    )
+    for mcid in map(ll.RiskRatio, np.linspace(1, 2, 15)):
+        expected = sets(ll.recommend(effects, mcid, cut_off))
+        assert chosen_by_each_rule(effects, mcid, cut_off) == expected
+
+
 def made_up(*rows):
     columns = ["study", "treatment1", "treatment2", "effect", "se"]
     return ll.frequentist_nma(ll.read_trials(pd.DataFrame(rows, columns=columns)), "MD")

@@ -223,3 +223,9 @@ def test_damaged_coda_raises_only_input_errors(edits):
         joint = parse_draws([Upload.pasted(text) for text in texts]).joint
         assert np.isfinite(joint.draws).all()
         assert 0 < joint.effective_draws <= joint.draws.shape[1]
+
+
+def test_a_summary_far_from_the_end_is_not_a_draw():
+    header, rows = table({"B": np.tile(B, 100), "C": np.tile(C, 100)}, index=True).split("\n", 1)
+    results = parse_draws(f"{header}\nMean,9,9\n{rows}")
+    assert np.array_equal(results.joint.draws, np.tile([B, C], 100))
