@@ -1,6 +1,6 @@
 """Compare default fits with long JAGS runs, on the nmadb networks with most zero or full cells.
 
-python -m scripts.validation.zero_cells NMADB_FOLDER [JAGS_SECONDS_EACH]
+python -m scripts.validation.zero_cells NMADB_FOLDER [JAGS_SECONDS_EACH [ID ...]]
 
 JAGS's summaries are kept in the folder zero_cells_jags beside this file. Give the seconds to run
 JAGS afresh; otherwise today's fits are compared with what is kept.
@@ -40,9 +40,9 @@ def compare(trials: ll.Trials, kept: Path, seconds: float) -> pd.DataFrame:
     return table.assign(from_prior=table.index.isin(fit.prior_bounded), **figures)
 
 
-def main(folder: Path, seconds: float) -> None:
+def main(folder: Path, seconds: float, chosen: list[int]) -> None:
     cells = pd.read_csv(folder / "index.csv", index_col="id")["zero_or_full_cells"]
-    ids = cells.nlargest(10).index
+    ids = chosen or cells.nlargest(10).index
     for network in networks(folder):
         if network.id in ids:
             table = compare(network.trials, KEPT / f"{network.id}.csv", seconds)
@@ -59,4 +59,5 @@ def main(folder: Path, seconds: float) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), float(sys.argv[2]) if len(sys.argv) > 2 else 0)
+    folder, seconds = Path(sys.argv[1]), float(sys.argv[2]) if len(sys.argv) > 2 else 0
+    main(folder, seconds, [int(each) for each in sys.argv[3:]])
