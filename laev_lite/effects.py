@@ -168,24 +168,36 @@ class Effects(Described):
     @cached_property
     def absolute_values(self) -> SampledJoint:
         """Draws of the risk, rate or mean on each treatment, negated for a harm."""
-        if self.baseline is None:
-            raise InputError("Absolute effects need a baseline: the outcome on the reference.")
-        model, link = self.model.sampled, self.measure.link
-        lowest, highest = natural_limits(self.measure)
-        start = link.forward(self.baseline)
+        model = self.model.sampled
         reference = model.draws[self.row(self.reference)]
         values = np.empty_like(model.draws)
         for name, value, effect in zip(self.treatments, values, model.draws, strict=True):
-            with np.errstate(over="ignore"):
-                outcome = link.inverse(start + self.sign * (effect - reference))
+            value[:] = self.absolute_value(
+                name, 0.0 if name == self.reference else effect - reference
+            )
+        return SampledJoint(values, model.effective_draws)
+
+    @cached_property
+    def _baseline_on_link(self) -> Floats:
+        if self.baseline is None:
+            raise InputError("Absolute effects need a baseline: the outcome on the reference.")
+        # A fixed baseline is one number repeated, and links are slow.
+        return self.measure.link.forward(self.baseline[: None if self.baseline.strides[0] else 1])
+
+    def absolute_value(self, treatment: str, gain: Floats | float) -> Floats:
+        """A row of `absolute_values`, from the gain over the reference on the model's scale."""
+        lowest, highest = natural_limits(self.measure)
+        with np.errstate(over="ignore"):
+            outcome = self.measure.link.inverse(self._baseline_on_link + self.sign * gain)
+        if outcome.min() < lowest or outcome.max() > highest:
             if 2 * np.count_nonzero((outcome < lowest) | (outcome > highest)) > len(outcome):
                 raise InputError(
-                    f"At this baseline the {self.measure.name} of '{name}' gives a risk outside "
-                    "0 to 1. Check the baseline, or fit odds ratios."
+                    f"At this baseline the {self.measure.name} of '{treatment}' gives a risk "
+                    "outside 0 to 1. Check the baseline, or fit odds ratios."
                 )
             # A risk ratio or difference can take the tail of a risk past its limits.
-            np.multiply(np.clip(outcome, lowest, highest), self.sign, out=value)
-        return SampledJoint(values, model.effective_draws)
+            outcome = np.clip(outcome, lowest, highest)
+        return np.multiply(outcome, self.sign, out=outcome)
 
     def gain(self, treatment: str, over: str | None = None) -> Contrast:
         """How much better a treatment is than another (the reference unless named)."""

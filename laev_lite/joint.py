@@ -6,7 +6,7 @@ Treatments are positions here; `Effects` gives them names. Only differences carr
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from scipy import special
@@ -38,6 +38,8 @@ class SampledJoint:
         if list(rows) == list(range(len(self.draws))):
             return self
         return SampledJoint(self.draws[list(rows)], self.effective_draws)
+
+    sampled_rows = select
 
     def contrast(self, first: int, second: int) -> SampledContrast:
         return SampledContrast(self.draws[first] - self.draws[second], self.effective_draws)
@@ -116,27 +118,38 @@ class NormalJoint:
     @cached_property
     def sampled(self) -> SampledJoint:
         """Seeded draws, for questions with no closed form."""
+        return self._draw(range(len(self.mean)))
+
+    def sampled_rows(self, rows: Sequence[int]) -> SampledJoint:
+        """These rows of `sampled`, without drawing the others."""
+        return self.sampled.select(rows) if "sampled" in vars(self) else self._draw(rows)
+
+    def _draw(self, rows: Sequence[int]) -> SampledJoint:
         mean, cov = self._centred
         variances, axes = np.linalg.eigh(cov)
         variances[variances < 1e-13 * variances.max()] = 0
         root = (axes * np.sqrt(variances)) @ axes.T
         # Noise goes to treatments in order of merit, so labels and row order change no draw.
         merit = np.lexsort((np.diag(cov), self.mean))
-        half = SIMULATED_DRAWS // 2
-        noise = np.random.default_rng(self.seed).standard_normal((len(mean), half))
-        draws = np.empty((len(mean), SIMULATED_DRAWS))
-        # Undoing the noise's own covariance makes that of the draws exact.
-        whitening = np.linalg.inv(np.linalg.cholesky(noise @ noise.T / half))
-        np.matmul(root[:, merit] @ whitening, noise, out=draws[:, :half])
+        noise, whitening = _noise(len(mean), self.seed)
+        half, draws = noise.shape[1], np.empty((len(rows), SIMULATED_DRAWS))
+        np.matmul(root[list(rows)][:, merit] @ whitening, noise, out=draws[:, :half])
         # Mirrored pairs make the means exact and halve the work.
         np.negative(draws[:, :half], out=draws[:, half:])
-        draws += mean[:, None]
+        draws += mean[list(rows), None]
         # Treatments that cannot differ must tie exactly, whatever the rounding.
         same = (self._pairwise_sd == 0) & (self.mean[:, None] == self.mean)
-        for row, twin in enumerate(same.argmax(axis=1)):
+        for row, twin in enumerate(same[np.ix_(rows, rows)].argmax(axis=1)):
             if twin != row:
                 draws[row] = draws[twin]
         return SampledJoint(draws, half)
+
+
+@lru_cache(1)
+def _noise(rows: int, seed: int) -> tuple[Floats, Floats]:
+    """Normal noise, and the matrix that undoes its own covariance to make that of draws exact."""
+    noise = np.random.default_rng(seed).standard_normal((rows, SIMULATED_DRAWS // 2))
+    return noise, np.linalg.inv(np.linalg.cholesky(noise @ noise.T / noise.shape[1]))
 
 
 Joint = NormalJoint | SampledJoint

@@ -23,6 +23,12 @@ class Link:
     inverse: Callable[[Any], Any]
 
 
+def _logit(risk: Floats) -> Floats:
+    # A third of the time of scipy's.
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.log(np.divide(risk, 1 - risk))
+
+
 def _cloglog(risk: Floats) -> Floats:
     return np.log(-np.log1p(-risk))
 
@@ -33,7 +39,7 @@ def _inverse_cloglog(log_hazard: Floats) -> Floats:
 
 IDENTITY = Link("identity", np.positive, np.positive)
 LOG = Link("log", np.log, np.exp)
-LOGIT = Link("logit", special.logit, special.expit)
+LOGIT = Link("logit", _logit, special.expit)
 PROBIT = Link("probit", special.ndtri, special.ndtr)
 CLOGLOG = Link("cloglog", _cloglog, _inverse_cloglog)
 

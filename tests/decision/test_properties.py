@@ -38,7 +38,11 @@ def sampled(draws, higher_is_better=True):
 def test_normal_and_sampled_effects_agree(seed, mcid):
     mean, cov = made_up(seed)
     exact, drawn = normal(mean, cov), sampled(draws_of(mean, cov, 40_000))
-    assert (ll.rank(exact, mcid) - ll.rank(drawn, mcid)).abs().max(axis=None) < 0.05
+    gaps = (ll.rank(exact, mcid) - ll.rank(drawn, mcid)).abs()
+    # Five standard errors, where LaEV's is at most twice that of the mean gain.
+    allowed = 5 * 2 * exact.relative()["sd"] / np.sqrt(40_000)
+    assert gaps[["ev", "laev"]].le(allowed + 1e-12, axis=0).all(axis=None)
+    assert gaps.drop(columns=["ev", "laev"]).max(axis=None) < 0.015
     first, second = ll.recommend(exact, mcid), ll.recommend(drawn, mcid)
     for rule, verdicts in second.verdicts.items():
         for name, verdict in verdicts.items():

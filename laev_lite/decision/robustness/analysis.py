@@ -102,7 +102,7 @@ class Robustness(Described):
             "Bias": self.tolerance,
         }
         sentences = {title: check.sentence(rule) for title, check in checks.items() if check}
-        if self.leave_one_out and self.leave_one_out.notes:
+        if (left_out := self.leave_one_out) and left_out.notes and rule not in left_out.unchecked:
             sentences["Single trials"] += " (This was checked with a frequentist model.)"
         return sentences
 

@@ -1,7 +1,6 @@
 """One treatment's verdicts when its evidence is doubted, and all other evidence stands."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -13,9 +12,9 @@ from ...scales import Floats, Link
 from ..grade import superiority
 from ..mcid import Difference
 from ..two_stage import EV, LAEV, Rule, Shortfall, Verdict, apply_rule, shortfalls_of
-from .link_scale import on_link
+from .link_scale import on_link, relinked
 from .over_cut_off import chosen_by_grade
-from .screening import only, pilot_of, too_close
+from .screening import pilot_of, too_close
 
 
 @lru_cache(2)
@@ -55,7 +54,6 @@ class Doubted:
         self.effects, self.mcid, self.cut_off = effects, mcid, cut_off
         pilot = pilot_of(effects)
         self.rough: Doubted = self if pilot is effects else Doubted(pilot, mcid, cut_off)
-        self._with_reference = lru_cache(1)(lambda name: only(effects, [name]))
         shortfall = shortfalls_of(effects)
         self._verdicts = {r.name: apply_rule(r, effects, mcid, shortfall) for r in (EV, LAEV)}
 
@@ -68,9 +66,12 @@ class Doubted:
 
     def _draws(self, name: str, bias: float, extra_sd: float, link: Link) -> Floats:
         """The moved treatment's draws on a link's scale."""
-        pair = self._with_reference(name)
-        pair = replace(pair, model=moved(pair.model, pair.row(name), bias, extra_sd))
-        return on_link(pair, link).sampled.draws[pair.row(name)]
+        effects, model = self.effects, self.effects.model.sampled
+        own = moved(model.select([effects.row(name)]), 0, bias, extra_sd).sampled.draws[0]
+        if effects.natural is effects.model or link == effects.measure.link != effects.link:
+            return own
+        risks = effects.absolute_value(name, own - model.draws[effects.row(effects.reference)])
+        return risks if link == effects.link else relinked(effects, risks, link)
 
     def _gaps(self, name: str, bias: float, extra_sd: float, *rivals: str) -> Iterator[Contrast]:
         """How far the moved treatment falls short of each rival."""

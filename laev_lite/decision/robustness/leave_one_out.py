@@ -41,12 +41,16 @@ class Omission:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class LeaveOneOut(Described):
-    """`with_all` are the recommendations that each of the `omissions` is compared with."""
+    """`with_all` are the recommendations that each of the `omissions` is compared with.
+
+    `unchecked` are the rules for which a stand-in model gave other ones than the decision's.
+    """
 
     treatments: tuple[str, ...]
     with_all: Chosen
     omissions: dict[str, Omission]
     notes: tuple[str, ...]
+    unchecked: tuple[str, ...] = ()
 
     def change(self, study: str, rule: str) -> tuple[list[str], list[str]]:
         """The treatments that a rule adds, and drops, when a trial is left out."""
@@ -93,6 +97,11 @@ class LeaveOneOut(Described):
         return pd.DataFrame(columns, pd.Index(self.treatments, name="treatment"))
 
     def sentence(self, rule: str) -> str:
+        if rule in self.unchecked:
+            return (
+                f"{rule}'s recommendation was not checked: the quick frequentist model recommends "
+                "something else even with every trial. Give refit= to refit the real model."
+            )
         studies, total = self.influential(rule), counted(len(self.omissions), "trial")
         needed = [study for study, each in self.omissions.items() if each.chosen is None]
         if studies:
@@ -122,7 +131,7 @@ def leave_one_out(
 ) -> LeaveOneOut:
     """The baseline, MCID and decision set stay as they are. Tau is estimated afresh."""
     with_all = {rule: frozenset(names) for rule, names in decision.recommended.items()}
-    notes = []
+    notes, unchecked = [], []
     if refit is None and not isinstance(fit, FrequentistFit):
         fit = frequentist_nma(
             fit.trials, fit.measure.code, fit.random_effects, keep_double_zero=True
@@ -131,13 +140,16 @@ def leave_one_out(
         notes.append(_STAND_IN)
         for rule, names in (stand_in.chosen or {}).items():
             if names != with_all[rule]:
+                unchecked.append(rule)
                 ordered = [name for name in decision.ev_verdicts if name in names]
                 notes.append(f"With every trial, that model's {rule} recommends {listed(ordered)}.")
         with_all = stand_in.chosen or with_all
     omissions = dict(
         zip(fit.trials.studies, _omissions(decision, fit, predictive, refit), strict=True)
     )
-    return LeaveOneOut(tuple(decision.ev_verdicts), with_all, omissions, tuple(notes))
+    return LeaveOneOut(
+        tuple(decision.ev_verdicts), with_all, omissions, tuple(notes), tuple(unchecked)
+    )
 
 
 def _omissions(

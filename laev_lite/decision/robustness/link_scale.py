@@ -4,7 +4,7 @@ import numpy as np
 
 from ...effects import Effects
 from ...joint import Joint, SampledJoint
-from ...scales import Link
+from ...scales import Floats, Link
 
 
 def on_link(effects: Effects, link: Link) -> Joint:
@@ -14,7 +14,12 @@ def on_link(effects: Effects, link: Link) -> Joint:
     if link == effects.measure.link:
         return effects.model
     risks = effects.natural.sampled
+    return SampledJoint(relinked(effects, risks.draws, link), risks.effective_draws)
+
+
+def relinked(effects: Effects, risks: Floats, link: Link) -> Floats:
+    """Risks, negated for a harm, on a link's scale."""
     with np.errstate(divide="ignore"):
-        values = effects.sign * link.forward(effects.sign * risks.draws)
+        values = effects.sign * link.forward(effects.sign * risks)
     # A risk of exactly 0 or 1 stays beyond all others, but can be subtracted from its like.
-    return SampledJoint(np.clip(values, -1e100, 1e100, out=values), risks.effective_draws)
+    return np.clip(values, -1e100, 1e100, out=values)

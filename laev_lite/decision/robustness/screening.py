@@ -29,11 +29,11 @@ def only(effects: Effects, names: Iterable[str]) -> Effects:
     """The same effects, having forgotten all treatments but these and the reference."""
     kept = {effects.reference, *names}
     rows = [row for row, name in enumerate(effects.treatments) if name in kept]
-    model = effects.model.sampled if is_simulated(effects) else effects.model
+    select = effects.model.sampled_rows if is_simulated(effects) else effects.model.select
     return replace(
         effects,
         treatments=tuple(effects.treatments[row] for row in rows),
-        model=model.select(rows),
+        model=select(rows),
         decision_set=tuple(name for name in effects.decision_set if name in kept),
     )
 

@@ -51,7 +51,10 @@ def label_stages(axes: Sequence[Axes], effects: Effects, names: Sequence[str]) -
     stage1, stage2, verdicts = axes
     for ax in axes:
         style.stripe_rows(ax, len(names))
-        style.label_rows(ax, names if ax is stage1 else [""] * len(names))
+    style.label_rows(stage1, names)
+    for ax in stage2, verdicts:
+        ax.set(yticks=[], ylim=stage1.get_ylim())
+        ax.spines["left"].set_visible(False)
     for ax in stage1, stage2:
         ax.axvline(0, color=style.GREY, linewidth=1)
         ax.locator_params(axis="x", nbins=5)

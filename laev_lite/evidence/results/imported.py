@@ -8,7 +8,7 @@ import numpy as np
 
 from ...baseline import Baseline, natural_limits
 from ...effects import Effects
-from ...errors import InputError, position_of, quoted
+from ...errors import InputError, is_misspelling, position_of, quoted
 from ...joint import Joint, NormalJoint, SampledJoint
 from ...scales import Measure, measure_named
 from ...text import Block, Described
@@ -107,7 +107,10 @@ class Results(Described):
                 "is not listed, it is missing from the comparison: name it as the reference."
             )
             return replace(self, notes=(*self.notes, caution))
-        if alike := [n for n in self.treatments if spelling_key(n) == spelling_key(reference)]:
+        key = spelling_key(reference)
+        if alike := [
+            n for n in self.treatments if spelling_key(n) == key or is_misspelling(reference, n)
+        ]:
             raise InputError(f"Unknown reference '{reference}'. Did you mean '{alike[0]}'?")
         sentence = f"'{reference}' is not in the source, so every effect is taken to be against it."
         return replace(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from ...errors import InputError, finite_number, position_of, quoted
+from ...errors import InputError, finite_number, position_of, quoted, true_or_false
 from ...evidence.trials import Trials
 from ...scales import Floats, Measure
 from ...text import Block, counted
@@ -42,12 +42,12 @@ class BaselineFit(SampledModel):
         draws = self.predictive_draws if self.predictive else self.mean_draws
         return np.resize(np.random.default_rng(random_state).permutation(draws), size)
 
-    def require_match(self, reference: str | None, measure: Measure) -> None:
+    def require_match(self, reference: str, measure: Measure) -> None:
         """Effects are added to the reference's outcome, so no other treatment's will do."""
-        if reference not in (None, self.treatment) or measure.quantity != self.measure.quantity:
+        if reference != self.treatment or measure.quantity != self.measure.quantity:
             raise InputError(
                 f"The baseline model gives the {self.measure.quantity} on '{self.treatment}', but "
-                f"these effects need the {measure.quantity} on '{reference or self.treatment}'."
+                f"these effects need the {measure.quantity} on '{reference}'."
             )
 
     def absolute(self) -> pd.DataFrame:
@@ -102,6 +102,7 @@ def baseline_model(
                 f"The arms on '{treatment}' have no events, or only events, so they cannot "
                 "estimate a baseline. Give one from other evidence."
             )
+    random_effects = true_or_false(random_effects, "random_effects")
     if tau_prior is not None and not random_effects:
         raise InputError("A tau_prior needs random_effects=True.")
     defaults = defaults_for(arms, scale, single_arms=True)
@@ -113,7 +114,7 @@ def baseline_model(
         effect_of_arm=np.ones(len(arms.arms), dtype=int),
         priors=(prior, prior),
         sds=tuple(tau.items()),
-        random_effects=bool(random_effects),
+        random_effects=random_effects,
         unit=defaults.unit,
     )
     posterior = sample_model(arms, scale, structure, effective_draws, seed, single_arms=True)

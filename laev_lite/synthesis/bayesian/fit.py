@@ -8,12 +8,14 @@ import pandas as pd
 
 from ...baseline import Baseline
 from ...effects import Effects
-from ...errors import InputError, quoted
+from ...errors import InputError, position_of, quoted
 from ...joint import SampledJoint
 from ...text import Block, counted
 from ..network_fit import NetworkFit
 from .baseline_model import BaselineFit
+from .likelihoods import counts_of
 from .sampled_model import SampledModel
+from .separation import informative_arms
 from .unrelated import UnrelatedFit, unrelated_mean_effects
 
 
@@ -53,13 +55,34 @@ class BayesianFit(SampledModel, NetworkFit):
         predictive: bool = False,
     ) -> Effects:
         """The effects to decide on. `predictive` takes those in a new trial, not the means."""
+        if self.of_classes and isinstance(baseline, BaselineFit):
+            baseline = replace(baseline, treatment=self._class_of(baseline.treatment))
+        unknown = self._without_evidence() if decision_set is None else []
+        if unknown:
+            decision_set = [name for name in self.treatments if name not in unknown]
         effects = super().effects(
             reference, higher_is_better, baseline, decision_set=decision_set, predictive=predictive
         )
-        if not isinstance(baseline, BaselineFit):
-            return effects
-        baseline.require_match(None if self.of_classes else effects.reference, self.measure)
-        return replace(effects, notes=(*effects.notes, *baseline.notes))
+        note = (
+            f"No trial gives a comparison of {quoted(unknown, most=200)} with the rest, so the "
+            "decision set leaves them out."
+        )
+        return replace(effects, notes=(*effects.notes, note)) if unknown else effects
+
+    def _without_evidence(self) -> list[str]:
+        """Treatments linked only by trials with no events. A vague prior would make them best."""
+        if self.of_classes or not set(self.prior_bounded) & set(self.treatments):
+            return []
+        informative = informative_arms(self.trials, counts_of(self.trials, self.measure))
+        if not informative.any():
+            return []
+        linked = max(self.trials.only(self.trials.arms["study"][informative]).groups, key=len)
+        return [t for t in self.treatments if t in self.prior_bounded and t not in linked]
+
+    def _class_of(self, treatment: str) -> str:
+        position_of(treatment, self.trials.treatments, "treatment")
+        position = list(self.class_effects.values()).index(self._class_row(treatment))
+        return list(self.class_effects)[position]
 
     @property
     def draws(self) -> pd.DataFrame:
@@ -95,8 +118,7 @@ class BayesianFit(SampledModel, NetworkFit):
         classes = f" in {len(self.class_effects)} classes" if self.class_effects else ""
         kind, reference = "treatment", self.reference
         if self.of_classes:
-            position = list(self.class_effects.values()).index(self._class_row(self.reference))
-            kind, reference = "class", self.treatments[position]
+            kind, reference = "class", self._class_of(reference)
         return [
             f"Bayesian {model} network meta-analysis of "
             f"{counted(len(self.trials.studies), 'trial')} and "

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...errors import InputError, position_of
+from ...errors import InputError, position_of, true_or_false
 from ...evidence.trials import Trials
 from ..priors import Normal, Prior
 from ..sampling.convergence import EFFECTIVE_DRAWS
@@ -45,6 +45,7 @@ def bayesian_nma(
     trials.require_connected()
     if len(trials.treatments) < 2:
         raise InputError("The trials have only one treatment, so there is nothing to compare.")
+    random_effects = true_or_false(random_effects, "random_effects")
     if tau_prior is not None and not random_effects:
         raise InputError("A tau_prior needs random_effects=True.")
     if classes is None and (class_mean_prior or class_sd_prior or class_sd != "common"):
@@ -63,7 +64,7 @@ def bayesian_nma(
         effect_of_arm=trials.treatment_index,
         priors=(effect_prior,) * len(trials.treatments),
         sds=tuple(tau.items()),
-        random_effects=bool(random_effects),
+        random_effects=random_effects,
         unit=defaults.unit,
     )
     class_effects: dict[str, int] = {}
@@ -80,7 +81,7 @@ def bayesian_nma(
     return BayesianFit(
         trials,
         scale,
-        bool(random_effects),
+        random_effects,
         float(np.median(posterior.tau)),
         (*trials.notes, *notes),
         posterior=posterior,

@@ -36,7 +36,7 @@ class UnrelatedFit(SampledModel):
         return pd.DataFrame(rows, pd.Index(fits, name="model"), columns)
 
     def comparisons(self) -> pd.DataFrame:
-        """Treatment1 minus treatment2 from their own trials, beside the network's estimate."""
+        """Treatment1 minus treatment2 as a separate effect, beside the network's estimate."""
         treatments, effects = self.consistency.trials.treatments, self.consistency.posterior.effects
         names = self.posterior.structure.names[1:]
         first, second = np.transpose(self.pairs)

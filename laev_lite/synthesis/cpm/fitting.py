@@ -81,10 +81,11 @@ def _sampled(model: Model, probe: Probe, effective_draws: float, seed: int) -> F
         draws = draws_at(points)
         return np.vstack([points, *(finite_draws(draws, name) for name in probe.derived)])
 
-    count, steps = _walkers_and_steps(effective_draws, len(probe.priors))
+    count, copies, steps = _walkers_copies_and_steps(effective_draws, len(probe.priors))
     walkers = Walkers(log_density, _possible_start(log_density, probe), count, generator)
     walkers.anneal()
     walkers.learn()
+    walkers.multiply(copies)
 
     def sweeps() -> Iterator[Floats]:
         while True:
@@ -96,13 +97,13 @@ def _sampled(model: Model, probe: Probe, effective_draws: float, seed: int) -> F
     return Fit(model, probe, samples.draws[: len(probe.priors)], samples.diagnostics, seed)
 
 
-def _walkers_and_steps(effective_draws: float, unknowns: int) -> tuple[int, int]:
+def _walkers_copies_and_steps(effective_draws: float, unknowns: int) -> tuple[int, int, int]:
+    """Few walkers learn a small model well enough; more then sample it at less cost each."""
+    small = unknowns <= _FEW_UNKNOWNS
     if effective_draws >= _LONG_RUN:
         # Diagnosing a draw costs more than making one, so a long run keeps every third.
-        return 4 * WALKERS, 3
-    if effective_draws <= _SHORT_RUN and unknowns <= _FEW_UNKNOWNS:
-        return WALKERS // 2, 1
-    return WALKERS, 1
+        return (WALKERS, 4, 3) if small else (4 * WALKERS, 1, 3)
+    return WALKERS // 2 if small and effective_draws <= _SHORT_RUN else WALKERS, 1, 1
 
 
 def _possible_start(log_density: Callable[[Floats], Floats], probe: Probe) -> Floats:

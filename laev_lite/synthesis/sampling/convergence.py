@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 
 import numpy as np
@@ -13,6 +14,7 @@ from tqdm import tqdm
 from ...errors import InputError, finite_number
 from ...joint_input import MAX_DRAWN_NUMBERS
 from ...scales import Floats
+from ...shuffling import own_order
 
 EFFECTIVE_DRAWS = 4_000
 MAX_EFFECTIVE_DRAWS = 600_000
@@ -88,7 +90,8 @@ def run_until_converged(
                 table = diagnose(chains, names)
                 shortfall = _shortfall(table, effective_draws)
                 if shortfall.max() <= 1:
-                    return Samples(chains.reshape(len(names), -1), table)
+                    draws = chains.reshape(len(names), -1)
+                    return Samples(draws.take(own_order(draws), axis=1), table)
             spent = len(kept) * thin * walkers
             budget = patience * max(effective_draws, EFFECTIVE_DRAWS)
             # After a twentieth of the budget, a hopeless run need not use up the rest.
@@ -148,8 +151,15 @@ def diagnose(chains: Floats, names: Sequence[str]) -> pd.DataFrame:
 
 def _normal_scores(draws: Floats) -> Floats:
     _, places, ties = np.unique(draws, return_inverse=True, return_counts=True)
-    ranks = ties.cumsum() - (ties - 1) / 2
-    return special.ndtri((ranks - 3 / 8) / (draws.size + 1 / 4))[places].reshape(draws.shape)
+    return _score_of_half_rank(draws.size)[2 * ties.cumsum() - ties - 1][places].reshape(
+        draws.shape
+    )
+
+
+@lru_cache(1)
+def _score_of_half_rank(size: int) -> Floats:
+    """Scores for ranks 1, 1.5, 2..., which every quantity of a run shares."""
+    return special.ndtri((np.arange(2, 2 * size + 1) / 2 - 3 / 8) / (size + 1 / 4))
 
 
 def _shortfall(table: pd.DataFrame, effective_draws: float) -> Floats:

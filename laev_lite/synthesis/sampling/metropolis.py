@@ -105,6 +105,13 @@ class Walkers:
             before = places
         self.proposals.share_sliding = 0.15 if self.leaves else 0.08
 
+    def multiply(self, copies: int) -> None:
+        """Make copies of each walker, and let them forget that they were one."""
+        if copies > 1:
+            self.points, self.places = np.tile(self.points, copies), np.tile(self.places, copies)
+            self.heights = np.tile(self.heights, copies)
+            self._wander(1.0, memory=0.1, most_steps=120)
+
     def _straighten(self) -> bool:
         self.leaves = find_leaves(self._heights_at, self.points)
         if self.leaves:

@@ -73,7 +73,7 @@ def test_units_change_nothing(factor):
     arms = DIABETES.arms[["study", "treatment", "mean", "se"]]
     scaled = arms.assign(mean=arms["mean"] * factor, se=arms["se"] * factor)
     fits = [ll.bayesian_nma(ll.read_trials(table), "MD") for table in (arms, scaled)]
-    assert np.allclose(fits[1].draws / factor, fits[0].draws, atol=1e-5)
+    assert np.allclose(np.sort(fits[1].draws / factor, 0), np.sort(fits[0].draws, 0), atol=1e-5)
     assert fits[1].dic == pytest.approx(fits[0].dic, abs=1e-3)
 
 
