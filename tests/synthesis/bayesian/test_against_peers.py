@@ -36,13 +36,14 @@ def test_default_fits_agree_with_jags(name, model, peers, request):
 
 @pytest.mark.parametrize("dataset", tsd.MEASURES)
 def test_the_tsd_examples_are_reproduced(dataset, shared):
-    # Parkinson's has long tails, so its limits need more draws; they are cheap for normal data.
-    draws = 100_000 if dataset == "parkinsons" else 4_000
+    # Long tails and wide predictive intervals need more draws to fix their limits.
+    draws = {"parkinsons": 100_000, "bcg_vaccine": 30_000}.get(dataset, 4_000)
     table = pd.DataFrame(tsd.figures(shared / "reference/tsd", dataset, draws))
     # The published dietary-fat DIC is 1 below its own deviance plus pD.
     misprint = (table["quantity"] == "DIC") & (table["published"] == 33.2)
     table.loc[misprint, "published"] = 23.32 + 10.9
     gap = (table["ours"] - table["published"]).abs()
+    # These short runs leave Monte Carlo error in the limits; the script's longer ones meet 0.05.
     is_limit = table["statistic"].isin(["lower", "upper"])
     allowed = (0.05 + 0.03 * is_limit).mask(table["quantity"].isin(tsd.FIT_STATISTICS), 1)
     assert len(table) >= 14
