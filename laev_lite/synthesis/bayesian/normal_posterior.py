@@ -73,7 +73,9 @@ def normal_posterior(
             walkers=walkers,
         )
     posterior = Posterior(structure, samples, pd.DataFrame())
-    some = generator.permutation(samples.draws.shape[1])[:_DRAWS_FOR_DEVIANCE]
+    # An even spread of the draws, whatever order they come in.
+    every = max(1, samples.draws.shape[1] // _DRAWS_FOR_DEVIANCE)
+    some = np.lexsort(samples.draws[[0, -1]])[every // 2 :: every]
     effects, tau = posterior.effects[:, some], posterior.tau[some]
     if single_arms or trials.outcome == "contrast" or measure.code == "SMD":
         return replace(posterior, deviance=_deviance_by_trial(trials, rows, effects, tau))
