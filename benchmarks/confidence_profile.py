@@ -1,6 +1,6 @@
 """The Confidence Profile Method against JAGS: effective samples per CPU second.
 
-    python benchmarks/confidence_profile.py
+    python -m benchmarks.confidence_profile
 
 Needs Rscript with rjags on PATH. The HIV model's counts are read from LAEV_REFERENCE_DATA.
 Both sides reach about the same effective sample size (worst quantity, by one estimator), set-up

@@ -3,13 +3,13 @@
 python -m benchmarks.decision
 """
 
-import time
-import tracemalloc
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 import laev_lite as ll
+from benchmarks.measure import peak_megabytes, seconds
 
 MCID, CUT_OFF = 0.5, 0.975
 
@@ -47,23 +47,6 @@ def ours(frame):
     return chosen, ll.rank(effects).rename(index=int).sort_index(), decision.table
 
 
-def seconds(function, argument, repeats=3):
-    times = []
-    for _ in range(repeats):
-        started = time.process_time()
-        function(argument)
-        times.append(time.process_time() - started)
-    return min(times)
-
-
-def peak_bytes(function, argument):
-    tracemalloc.start()
-    function(argument)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak
-
-
 if __name__ == "__main__":
     print("| Draws × treatments | Ours (s) | NumPy (s) | Speed-up | Our peak memory / draws |")
     print("|---|---|---|---|---|")
@@ -76,8 +59,8 @@ if __name__ == "__main__":
         (expected, metrics), (chosen, table, _) = transcription(draws), ours(frame)
         assert chosen == expected
         assert np.allclose(table, metrics)
-        mine, theirs = seconds(ours, frame), seconds(transcription, draws)
-        memory = peak_bytes(ours, frame) / draws.nbytes
+        mine, theirs = seconds(partial(ours, frame)), seconds(partial(transcription, draws))
+        memory = 1e6 * peak_megabytes(partial(ours, frame)) / draws.nbytes
         print(
             f"| {count:,} × {size} | {mine:.3f} | {theirs:.3f} | {theirs / mine:.1f}x "
             f"| {memory:.2f} |"

@@ -1,6 +1,6 @@
 """Time and memory from a file to a saved report and workbook, as the input grows tenfold.
 
-    python benchmarks/file_to_report.py
+    python -m benchmarks.file_to_report
 
 Times are CPU seconds for one run, after a warm-up, with every robustness check. Memory is the peak
 that Python and NumPy allocate, from a second run. The network is the largest of the 232 published

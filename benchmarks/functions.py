@@ -1,6 +1,6 @@
 """Time each public function that a user waits for, on a small and a large input.
 
-    python benchmarks/functions.py
+    python -m benchmarks.functions
 
 Times are CPU milliseconds for one run, after a warm-up on the small input. Steps run in a user's
 order, so a step may reuse what an earlier one worked out. Each `read_` includes its `parse_`, and

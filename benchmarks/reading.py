@@ -1,6 +1,6 @@
 """Time the readers: CODA against R's coda::read.coda, and how each grows with its input.
 
-    python benchmarks/reading.py
+    python -m benchmarks.reading
 
 Needs Rscript, with the coda package, on PATH. Times are CPU seconds, the best of three, and leave
 out starting Python or R. Ours include hashing the files, checking them and the effective sample
@@ -10,8 +10,6 @@ size; R's are for reading alone. All data are made up.
 import shutil
 import subprocess
 import tempfile
-import time
-import tracemalloc
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -20,6 +18,7 @@ import numpy as np
 import pandas as pd
 
 import laev_lite as ll
+from benchmarks.measure import peak_megabytes, seconds
 
 CHAINS = 2
 R_SCRIPT = """
@@ -28,23 +27,6 @@ read <- function() for (chain in Sys.glob("CODAchain*.txt"))
     coda::read.coda(chain, "CODAindex.txt", quiet = TRUE)
 cat("\\n", min(replicate(3, sum(system.time(read())[1:2]))))
 """
-
-
-def seconds(job: Callable[[], object]) -> float:
-    times = []
-    for _ in range(3):
-        start = time.process_time()
-        job()
-        times.append(time.process_time() - start)
-    return min(times)
-
-
-def peak_megabytes(job: Callable[[], object]) -> float:
-    tracemalloc.start()
-    job()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 1e6
 
 
 def write_coda(folder: Path, treatments: int, draws: int) -> Callable[[], object]:

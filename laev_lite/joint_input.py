@@ -1,6 +1,7 @@
 """Checks on the means, covariances and draws that users hand to `Effects`."""
 
 from collections.abc import Iterable, Mapping
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ from .scales import Floats
 MAX_TREATMENTS = 500
 MAX_DRAWN_NUMBERS = 200_000_000
 
-ByTreatment = Mapping[str, float] | pd.Series
+ByTreatment: TypeAlias = Mapping[str, float] | pd.Series
 
 
 def treatment_names(labels: Iterable[object], what: str) -> tuple[str, ...]:

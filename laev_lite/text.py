@@ -4,11 +4,12 @@ import math
 import re
 from collections.abc import Callable, Iterable, Sequence
 from html import escape
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
-Block = str | pd.DataFrame
+Block: TypeAlias = str | pd.DataFrame
 
 # Cells longer than this are prose, and read better aligned left.
 _PROSE = 24

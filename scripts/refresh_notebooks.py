@@ -1,5 +1,6 @@
-"""Run notebooks and save their outputs: python scripts/refresh_notebooks.py [NOTEBOOK ...]"""
+"""Run notebooks and save their outputs: python -m scripts.refresh_notebooks [NOTEBOOK ...]"""
 
+import os
 import sys
 import time
 from pathlib import Path
@@ -34,6 +35,7 @@ def refresh(path: Path) -> None:
 
 
 if __name__ == "__main__":
+    os.environ["TQDM_DISABLE"] = "1"
     for path in [Path(name) for name in sys.argv[1:]] or sorted(NOTEBOOKS.glob("*.ipynb")):
         started = time.perf_counter()
         refresh(path)

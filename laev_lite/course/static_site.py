@@ -25,8 +25,10 @@ class _Renderer(mistune.HTMLRenderer):
         return super().link(text, _PAGE_SUFFIX.sub(r"\1.html", url), title)
 
     def heading(self, text: str, level: int, **attributes: Any) -> str:
-        anchor = re.sub(r"<[^>]*>|[^\w -]", "", text).lower().replace(" ", "-")
-        return super().heading(text, level, id=anchor)
+        # Links in notebooks name a heading as Jupyter does; those in the manual, as GitHub does.
+        jupyter = re.sub(r"<[^>]*>", "", text).replace(" ", "-")
+        github = re.sub(r"[^\w-]", "", jupyter).lower()
+        return f'<a id="{jupyter}"></a>' + super().heading(text, level, id=github)
 
     def block_code(self, code: str, info: str | None = None) -> str:
         return _python(code) if info == "python" else super().block_code(code, info)

@@ -88,10 +88,10 @@ def arms_table(records: list[Record], outcome: Outcome, echo: Echo) -> pd.DataFr
             "Check which column names the trials."
         )
     if outcome == "contrast":
-        for rows in trials.values():
-            if any(row.labels["treatment1"] == row.labels["treatment2"] for row in rows):
+        for pairs in trials.values():
+            if any(row.labels["treatment1"] == row.labels["treatment2"] for row in pairs):
                 echo.cautions.append(
-                    f"{trial_named(rows)} compares a treatment with itself, which informs only tau."
+                    f"{trial_named(pairs)} compares a treatment with itself. It informs only tau."
                 )
         return arms_from_contrasts(trials.values())
     single = [arms[0] for arms in trials.values() if len(arms) == 1]

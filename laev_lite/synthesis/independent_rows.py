@@ -44,7 +44,7 @@ class IndependentRows:
     def fit(self, tau_squared: float) -> WeightedFit:
         weight = 1 / (self.variance + tau_squared)
         weighted = self.design.T * weight
-        cov = np.linalg.inv(weighted @ self.design)
+        cov = np.asarray(np.linalg.inv(weighted @ self.design), dtype=float)
         mean = cov @ (weighted @ self.value)
         return WeightedFit(mean, cov, weight, self.value - self.design @ mean)
 

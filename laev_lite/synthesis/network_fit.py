@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -54,7 +55,7 @@ class NetworkFit(Described):
         shown = np.exp if self.measure.is_ratio else np.positive
         joint, size = self.joint(), len(self.treatments)
         cells = np.full((size, size), "", dtype=object)
-        for row, column in zip(*np.triu_indices(size, 1), strict=True):
+        for row, column in combinations(range(size), 2):
             contrast = joint.contrast(row, column)
             values = np.array([contrast.mean, *contrast.interval()])
             for place, figures in ((row, column), values), ((column, row), -values[[0, 2, 1]]):

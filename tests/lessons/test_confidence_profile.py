@@ -12,6 +12,7 @@ from scipy import special
 import laev_lite as ll
 from laev_lite.lessons import confidence_profile as lesson
 from laev_lite.lessons.confidence_profile.example import deaths_avoided, posterior_with
+from tests.lessons.driving import at_each_end, readout
 
 TRUTH = np.linspace(-3, 3, 12001)
 RATIO, DEATHS, WEIGHT = "Odds ratio (95% interval)", "Deaths avoided per 1,000", "Registry's weight"
@@ -42,19 +43,6 @@ def evidence():
 @pytest.fixture(scope="module")
 def bias_map():
     return lesson.bias_map_explorer()
-
-
-def readout(explorer, preset="Reset", **values):
-    explorer.buttons[preset].click()
-    return (explorer.set(**values) if values else explorer).picture.readout
-
-
-def at_each_end(explorer):
-    explorer.buttons["Reset"].click()
-    start = explorer.values
-    for name, control in explorer.controls.items():
-        for end in control.min, control.max:
-            yield start | {name: end}, explorer.set(**start | {name: end}).picture.readout
 
 
 def test_the_worked_example(evidence):

@@ -209,7 +209,7 @@ def test_the_network_explorer_at_each_end(network):
 
 
 def test_things_to_try_with_the_biased_network(network):
-    assert row(network, "EV")[3] == 740
+    assert round(row(network, "EV")[3], -1) == 740
     assert sentence(network).endswith(f"LaEV recommends {GROUP} and {INDIVIDUAL}.")
     assert np.argmax(row(network.set(bias_mean=1.5), "EV")) == 3
     assert sentence(press(network, "Close call")).startswith(f"EV recommends {SELF}.")

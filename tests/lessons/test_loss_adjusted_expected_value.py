@@ -14,6 +14,7 @@ from scipy import integrate, special
 import laev_lite as ll
 from laev_lite.lessons import loss_adjusted_expected_value as lesson
 from laev_lite.lessons.loss_adjusted_expected_value.stage_one import sd_at_which
+from tests.lessons.driving import at_each_end, readout
 
 USUAL = "Usual care"
 
@@ -41,19 +42,6 @@ def explorers():
         name: getattr(lesson, f"{name}_explorer")()
         for name in ("stage_one", "stage_two", "both_stages")
     }
-
-
-def readout(explorer, preset="Reset", **values):
-    explorer.buttons[preset].click()
-    return (explorer.set(**values) if values else explorer).picture.readout
-
-
-def at_each_end(explorer):
-    explorer.buttons["Reset"].click()
-    start = explorer.values
-    for name, control in explorer.controls.items():
-        for end in control.min, control.max:
-            yield start | {name: end}, explorer.set(**start | {name: end}).picture.readout
 
 
 def test_the_case_to_do_in_your_head():
