@@ -28,7 +28,7 @@ STOPWATCH = """() => {
         document.addEventListener('load', () => {
             if (started) requestAnimationFrame(() => resolve(performance.now() - started));
         }, true);
-        setTimeout(() => resolve(null), 5000);
+        setTimeout(() => resolve(null), 2000);
     });
 }"""
 
@@ -84,21 +84,22 @@ def laps(page, control):
         else:
             control.click()
         times.append(page.evaluate("lap"))
+        if times == [None, None]:
+            break
         page.wait_for_timeout(60)
     return [lap for lap in times if lap]
 
 
 def measure(page, name):
-    """Ours and the peer on the first slider, and the median of our slowest control."""
+    """Ours and the peer on the first slider that moves the picture, and our slowest control."""
     show(page, f"explorer_makers()[{name!r}]()")
-    controls = page.locator(CONTROLS).all()
-    sliders = [n for n, each in enumerate(controls) if each.get_attribute("role") == "slider"]
-    first = (sliders or [0])[0]
-    ours = laps(page, controls[first])
-    others = [laps(page, each) for n, each in enumerate(controls) if n != first]
+    controls = list(enumerate(page.locator(CONTROLS).all()))
+    controls.sort(key=lambda pair: pair[1].get_attribute("role") != "slider")
+    ours = {n: median(times) for n, control in controls if (times := laps(page, control))}
+    first = next(iter(ours))
     show(page, f"with_interact(explorer_makers()[{name!r}]())")
     theirs = laps(page, page.locator(CONTROLS).nth(first))
-    return median(ours), median(theirs), max(median(each) for each in [ours, *others] if each)
+    return ours[first], median(theirs), max(ours.values())
 
 
 if __name__ == "__main__":

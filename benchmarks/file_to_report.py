@@ -18,9 +18,9 @@ from pathlib import Path
 import matplotlib
 import numpy as np
 import pandas as pd
-from reading import peak_megabytes
 
 import laev_lite as ll
+from benchmarks.measure import peak_megabytes
 
 LARGEST, TRIALS, TREATMENTS_IN_TRIALS = "480695", 145, 5
 TREATMENTS, CHAINS = 41, 2

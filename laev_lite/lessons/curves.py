@@ -65,14 +65,15 @@ def shade_normal(
     base: float = 0.0,
     **fill: Any,
 ) -> None:
-    """The area under the curve between `low` and `high`. `fill` is as for `Axes.fill`."""
+    """The area under the curve between `low` and `high`. `fill` is as for `fill_between`."""
     x, y = normal_curve(mean, sd, low=low, high=high, peak=peak, base=base)
     shade(ax, x, y, colour, base=base, **fill)
 
 
 def shade(ax: Axes, x: Floats, y: Floats, colour: str, *, base: float = 0.0, **fill: Any) -> None:
     """The area between any curve and `base`."""
-    ax.fill([x[0], *x, x[-1]], [base, *y, base], **area_style(colour, **fill))
+    # Not ax.fill, which walks every edge in Python to find its limits.
+    ax.fill_between(x, base, y, **area_style(colour, **fill))
 
 
 def area_style(colour: str, **changes: Any) -> dict[str, Any]:
