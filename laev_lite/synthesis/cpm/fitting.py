@@ -12,7 +12,7 @@ from ...scales import Floats
 from ...shuffling import own_order
 from ..sampling import run_until_converged
 from ..sampling.convergence import check_request
-from ..sampling.metropolis import WALKERS, Walkers
+from ..sampling.metropolis import MOST_ROUNDS, WALKERS, Walkers
 from .closed_form import exact_points
 from .model import Model, Probe
 from .parameters import Draws
@@ -84,7 +84,8 @@ def _sampled(model: Model, probe: Probe, effective_draws: float, seed: int) -> F
     count, copies, steps = _walkers_copies_and_steps(effective_draws, len(probe.priors))
     walkers = Walkers(log_density, _possible_start(log_density, probe), count, generator)
     walkers.anneal()
-    walkers.learn()
+    # The last rounds chase changes smaller than a short run's own simulation error.
+    walkers.learn(MOST_ROUNDS // 4 if effective_draws <= _SHORT_RUN else MOST_ROUNDS)
     walkers.multiply(copies)
 
     def sweeps() -> Iterator[Floats]:

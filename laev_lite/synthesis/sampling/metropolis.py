@@ -18,7 +18,7 @@ from .proposals import Proposals, accepts
 
 WALKERS = 512
 _MOST_STAGES = 400
-_MOST_ROUNDS = 12
+MOST_ROUNDS = 12
 _LEAST_AWKWARD_STEPS = 40
 
 
@@ -83,12 +83,12 @@ class Walkers:
                 return
         raise ConvergenceError("The sampler could not find the posterior. Try narrower priors.")
 
-    def learn(self) -> None:
+    def learn(self, most_rounds: int = MOST_ROUNDS) -> None:
         """Refit the proposals to the walkers' own paths, until their spread stops changing."""
         before: Floats | None = None
         awkward = False
         self.proposals.share_sliding = 0.3
-        for round_ in range(_MOST_ROUNDS):
+        for round_ in range(most_rounds):
             if round_ < 3 and not self.leaves and self._straighten():
                 before = None
             path = self._wander(1.0, memory=0.25, most_steps=60)
