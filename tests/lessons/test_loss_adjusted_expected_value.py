@@ -56,7 +56,7 @@ def test_the_shaded_area_is_the_expected_loss(explorers):
 
     def shaded_area(axes):
         explorer.draw(axes, mean=1, sd=2)
-        x, y = axes[1].patches[0].get_xy().T
+        x, y = axes[1].collections[0].get_paths()[0].vertices.T
         return abs(np.trapezoid(y, x))
 
     _, area = explorer.backdrop.with_marks(shaded_area)
