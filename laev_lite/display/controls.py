@@ -1,6 +1,5 @@
 """Labelled controls for explorers."""
 
-import math
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
@@ -23,14 +22,6 @@ def slider(label: str, value: float, low: float, high: float, step: float) -> Co
     decimals = len(f"{step:f}".rstrip("0").partition(".")[2])
     return widgets.FloatSlider(
         value, min=low, max=high, step=step, readout_format=f",.{decimals}f", **_labelled(label)
-    )
-
-
-def log_slider(label: str, value: float, low: float, high: float) -> Control:
-    """A slider for a positive quantity that spans orders of magnitude."""
-    ends = {"min": math.log10(low), "max": math.log10(high)}
-    return widgets.FloatLogSlider(
-        value, step=0.02, readout_format=".3g", **ends, **_labelled(label)
     )
 
 

@@ -10,8 +10,6 @@ MAKERS = explorer_makers()
 
 
 def ends_of(control):
-    if isinstance(control, widgets.FloatLogSlider):
-        return [10**control.min, 10**control.max]
     if isinstance(control, widgets.FloatSlider):
         return [control.min, control.max]
     if isinstance(control, widgets.Checkbox):

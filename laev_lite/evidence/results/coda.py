@@ -14,7 +14,9 @@ from ...scales import Floats
 from ...text import natural_order
 from ..files.source import Upload
 
-_INDEX_LINE = re.compile(r"(\S.{0,200}?)[ ,;]++(\d{1,12})[ ,;]++(\d{1,12})[ ,;]*+")
+# R writes line 100000 as 1e+05.
+_LINE_NUMBER = r"(\d{1,12}|\d(?:\.\d{1,12})?[eE]\+?0?\d)"
+_INDEX_LINE = re.compile(rf"(\S.{{0,200}}?)[ ,;]++{_LINE_NUMBER}[ ,;]++{_LINE_NUMBER}[ ,;]*+")
 _CHAIN_LINE = re.compile(r"\d+\s+([-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|nan?|-?inf)", re.I | re.A)
 _INDEX_FILE = re.compile(r"(.*?)(?:index(.*)\.txt|\.ind)", re.IGNORECASE)
 
@@ -72,12 +74,12 @@ def read_index(upload: Upload) -> list[Node]:
         if not line.strip():
             continue
         match = _INDEX_LINE.fullmatch(_first_line(line))
-        if not match or not 0 < int(match[2]) <= int(match[3]):
+        if not match or not 1 <= float(match[2]) <= float(match[3]):
             raise InputError(
                 f"{upload.name}, row {number}: expected a node, then its first and last line, "
                 f"but found '{line.strip():.60}'."
             )
-        nodes.append(Node(match[1], int(match[2]), int(match[3])))
+        nodes.append(Node(match[1], round(float(match[2])), round(float(match[3]))))
     ordered = sorted(nodes, key=lambda node: node.first)
     for earlier, later in zip(ordered, ordered[1:], strict=False):
         if later.first <= earlier.last:
