@@ -63,7 +63,7 @@ def _run(action: str, folder: Path, jupyter_options: list[str]) -> int:
 
         print(f"Open {build_site(folder)}")
         return 0
-    print(f"The course is in {folder}. Files added: {copy_course(folder)}.", flush=True)
+    print(f"The course is in {folder.resolve()}. Files added: {copy_course(folder)}.", flush=True)
     if action == "copy":
         return 0
     # In a container the only user is often root, whom Jupyter otherwise turns away.
