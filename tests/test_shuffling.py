@@ -20,7 +20,19 @@ def closed_form(effect):
     return ll.cpm.synthesise({"x": ll.priors.Normal(0, 9)}, [ll.Estimate(effect, 0.2)]).draws["x"]
 
 
+def prior_only(mean):
+    parameters = {"x": ll.priors.Normal(0, 9), "cost": ll.priors.Normal(mean, 1)}
+    return ll.cpm.synthesise(parameters, [ll.Estimate(0.1, 0.2, of="x")]).draws["cost"]
+
+
+def predictive(effect):
+    fit = ll.bayesian_nma(one_trial(effect), "OR", tau_prior=ll.priors.HalfNormal(0.3))
+    return ll.economics.relative_draws(fit.effects("Ref", True, predictive=True))["A"]
+
+
 SOURCES = {
+    "prior only": prior_only,
+    "predictive": predictive,
     "frequentist": lambda x: ll.economics.relative_draws(frequentist(x))["A"],
     "baseline": lambda x: frequentist(1, ll.LogitNormal(x, 0.3)).baseline,
     "bayesian": lambda x: ll.bayesian_nma(one_trial(x), "OR", random_effects=False).draws["Ref"],

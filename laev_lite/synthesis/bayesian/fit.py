@@ -10,6 +10,7 @@ from ...baseline import Baseline
 from ...effects import Effects
 from ...errors import InputError, position_of, quoted
 from ...joint import SampledJoint
+from ...shuffling import own_order
 from ...text import Block, counted
 from ..network_fit import NetworkFit
 from .baseline_model import BaselineFit
@@ -42,7 +43,7 @@ class BayesianFit(SampledModel, NetworkFit):
         draws = effects[rows]
         if predictive and self.random_effects:
             noise = np.random.default_rng([self.seed, 2]).standard_normal(draws.shape)
-            draws = draws + noise * self.tau_draws / np.sqrt(2)
+            draws = draws + noise[:, own_order(draws)] * self.tau_draws / np.sqrt(2)
         return SampledJoint(draws, self.posterior.samples.effective_draws)
 
     def effects(

@@ -1,5 +1,6 @@
 """From a model to draws of its unknowns: in closed form where that exists, else by sampling."""
 
+import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from ...errors import InputError
 from ...joint_input import MAX_DRAWN_NUMBERS
 from ...scales import Floats
 from ...shuffling import own_order
+from ..priors import Prior
 from ..sampling import run_until_converged
 from ..sampling.convergence import check_request
 from ..sampling.metropolis import MOST_ROUNDS, WALKERS, Walkers
@@ -35,10 +37,10 @@ class Fit:
 
     def draws(self, strict: bool = False) -> Draws:
         """The posterior. Unknowns that no evidence informs are drawn straight from their priors."""
-        given, generator = (
-            self.probe.unknowns_at(self.points),
-            np.random.default_rng([self.seed, 2]),
-        )
+        # The stream follows the priors and the evidence, so that no other analysis shares it.
+        priors = [each for each in self.model.definitions.values() if isinstance(each, Prior)]
+        stream = [self.seed, zlib.crc32(str(priors).encode()), *own_order(self.points)[:2]]
+        given, generator = self.probe.unknowns_at(self.points), np.random.default_rng(stream)
         return Draws(self.model.definitions, given, self.points.shape[1], generator, strict)
 
 
