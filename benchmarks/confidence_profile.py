@@ -3,12 +3,13 @@
     python -m benchmarks.confidence_profile
 
 Needs Rscript with rjags on PATH. The HIV model's counts are read from LAEV_REFERENCE_DATA.
-Both sides reach about the same effective sample size (worst quantity, by one estimator), set-up
+JAGS runs to the effective sample size that we reached (worst quantity, by one estimator), set-up
 included and imports left out. Our time always includes diagnostics; JAGS is shown both ways.
+The two sides take turns, with a new seed each time. Each figure is all the effective draws over
+all the seconds, so a seed that takes a slower route counts in full.
 """
 
 import os
-import statistics
 import subprocess
 import tempfile
 import time
@@ -23,7 +24,7 @@ from laev_lite.synthesis.priors import Beta
 from laev_lite.synthesis.sampling.convergence import diagnose
 
 JAGS_FILES = Path(__file__).parent / "confidence_profile_jags"
-TARGETS, REPEATS = (4_000, 40_000), 3
+TARGETS, REPEATS = (4_000, 40_000), 10
 
 HIV_PARAMETERS = {("a", "b", "z"): cpm.Dirichlet(1, 1, 1)} | dict.fromkeys("cdefghw", Beta(1, 1))
 HIV_TARGETS = [
@@ -51,7 +52,7 @@ def models():
     yield "Thrombolysis", "chain.jags", counts, chain.PARAMETERS, evidence
 
 
-def run_jags(file, counts, iterations):
+def run_jags(file, counts, iterations, seed):
     """The worst effective sample size, and the seconds spent sampling and diagnosing."""
     with tempfile.TemporaryDirectory() as folder:
         data, output = Path(folder, "counts.csv"), Path(folder, "draws.csv")
@@ -63,6 +64,7 @@ def run_jags(file, counts, iterations):
             data,
             str(iterations),
             output,
+            str(seed),
         ]
         printed = subprocess.run(command, check=True, capture_output=True, text=True).stdout
         draws = pd.read_csv(output)
@@ -70,10 +72,10 @@ def run_jags(file, counts, iterations):
     return diagnose(chains, list(draws))["ess"].min(), *map(float, printed.split())
 
 
-def our_rate(parameters, evidence, target, seed):
+def run_ours(parameters, evidence, target, seed):
     start = time.process_time()
     posterior = cpm.synthesise(parameters, evidence, effective_draws=target, seed=seed)
-    return posterior.effective_draws / (time.process_time() - start)
+    return posterior.effective_draws, time.process_time() - start
 
 
 def main():
@@ -81,11 +83,15 @@ def main():
     print("| Model | Effective draws | laev_lite | JAGS | Ratio | Ratio, JAGS with coda's checks |")
     print("|---|---|---|---|---|---|")
     for title, file, counts, parameters, evidence in models():
-        per_iteration = run_jags(file, counts, 5_000)[0] / 5_000
+        per_iteration = run_jags(file, counts, 20_000, seed=0)[0] / 20_000
         for target in TARGETS:
-            runs = [our_rate(parameters, evidence, target, seed) for seed in range(REPEATS)]
-            ours = statistics.median(runs)
-            ess, sampling, checking = run_jags(file, counts, int(np.ceil(target / per_iteration)))
+            runs = []
+            for seed in range(REPEATS):
+                reached, seconds = run_ours(parameters, evidence, target, seed)
+                iterations = 2 * round(reached / per_iteration / 2)
+                runs.append([reached, seconds, *run_jags(file, counts, iterations, seed)])
+            reached, seconds, ess, sampling, checking = np.sum(runs, axis=0)
+            ours = reached / seconds
             print(
                 f"| {title} | {target:,} | {ours:,.0f} | {ess / sampling:,.0f} "
                 f"| {ours * sampling / ess:.1f}x | {ours * (sampling + checking) / ess:.1f}x |"

@@ -1,9 +1,9 @@
-# Rscript run.R MODEL COUNTS.csv ITERATIONS DRAWS.csv
+# Rscript run.R MODEL COUNTS.csv ITERATIONS DRAWS.csv SEED
 # Prints the CPU seconds to compile, adapt and sample; then those for coda's diagnostics.
 suppressMessages(library(rjags))
 arguments <- commandArgs(trailingOnly = TRUE)
 counts <- as.list(read.csv(arguments[2]))
-seeds <- lapply(1:2, function(k) list(.RNG.name = "base::Mersenne-Twister", .RNG.seed = k))
+seeds <- lapply(2 * as.integer(arguments[5]) + 1:2, function(k) list(.RNG.name = "base::Mersenne-Twister", .RNG.seed = k))
 cpu <- function(work) sum(system.time(work)[1:2])
 
 sampling <- cpu({

@@ -88,7 +88,7 @@ def _log_normal(value: Floats, mean: float, sd: float) -> Floats:
 
 def _log_beta_kernel(log_odds: Floats, a: float, b: float) -> Floats:
     """a log(p) + b log(1 - p), accurate even where p rounds to 0 or 1."""
-    softplus = np.maximum(log_odds, 0) + np.log1p(np.exp(-np.abs(log_odds)))
+    softplus = np.maximum(log_odds, 0) + np.log(1 + np.exp(-np.abs(log_odds)))
     return a * log_odds - (a + b) * softplus
 
 
@@ -194,6 +194,9 @@ class Beta(Prior):
     def _log_density_inside(self, value: Floats) -> Floats:
         kernel = special.xlogy(self.a - 1, value) + special.xlog1py(self.b - 1, -value)
         return kernel - special.betaln(self.a, self.b)
+
+    def from_real(self, real: Any) -> Floats:
+        return special.expit(real)
 
     def log_density_real(self, real: Any) -> Floats:
         return _log_beta_kernel(real, self.a, self.b) - special.betaln(self.a, self.b)

@@ -38,6 +38,7 @@ class CountWalkers:
                 lambda real: stand_in.layout(real).log_density, self.real, self.count, generator
             )
             start.anneal()
+            start.part()
             self.real = start.points
             self.proposals = Proposals(self.real, generator)
             self.proposals.share_sliding = 0.05

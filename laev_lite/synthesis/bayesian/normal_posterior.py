@@ -60,7 +60,9 @@ def normal_posterior(
             yield solution.draw(generator.standard_normal((len(structure.names) - 1, _BATCH)))
 
     if len(structure.sds) <= 1:
-        samples = run_until_converged(independent_draws(), structure.reported, effective_draws)
+        samples = run_until_converged(
+            independent_draws(), structure.reported, effective_draws, nearly_independent=True
+        )
     else:
         walkers = 128 if len(structure.sds) == 2 else 256
         samples = sample(

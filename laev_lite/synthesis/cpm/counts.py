@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ...errors import InputError
 from ...scales import LOG, LOGIT, Link
@@ -24,6 +25,7 @@ def check_counts(events: float, n: float, label: str) -> None:
         raise InputError(f"{label}: the count, {events:g}, is more than the {n:g} patients.")
 
 
+@lru_cache(maxsize=4096)
 def risk_stand_in(events: float, n: float, link: Link, weight: float) -> StandIn:
     risk = (events + 0.5) / (n + 1)
     step = 1e-4 * min(risk, 1 - risk)

@@ -14,6 +14,7 @@ from ...shuffling import own_order
 from ..priors import Prior
 from ..sampling import run_until_converged
 from ..sampling.convergence import check_request
+from ..sampling.leaps import leaping_sweeps
 from ..sampling.metropolis import MOST_ROUNDS, WALKERS, Walkers
 from .closed_form import exact_points
 from .model import Model, Probe
@@ -86,17 +87,23 @@ def _sampled(model: Model, probe: Probe, effective_draws: float, seed: int) -> F
     count, copies, steps = _walkers_copies_and_steps(effective_draws, len(probe.priors))
     walkers = Walkers(log_density, _possible_start(log_density, probe), count, generator)
     walkers.anneal()
-    # The last rounds chase changes smaller than a short run's own simulation error.
-    walkers.learn(MOST_ROUNDS // 4 if effective_draws <= _SHORT_RUN else MOST_ROUNDS)
-    walkers.multiply(copies)
 
-    def sweeps() -> Iterator[Floats]:
+    def stepping_sweeps() -> Iterator[Floats]:
+        # The last rounds chase changes smaller than a short run's own simulation error.
+        walkers.learn(MOST_ROUNDS // 4 if effective_draws <= _SHORT_RUN else MOST_ROUNDS)
+        walkers.multiply(copies)
         while True:
             for _ in range(steps):
                 walkers.step()
             yield with_derived(walkers.points) if probe.derived else walkers.points
 
-    samples = run_until_converged(sweeps(), [*probe.priors, *probe.derived], effective_draws)
+    leaps = leaping_sweeps(walkers, with_derived, effective_draws)
+    samples = run_until_converged(
+        leaps or stepping_sweeps(),
+        [*probe.priors, *probe.derived],
+        effective_draws,
+        nearly_independent=leaps is not None,
+    )
     return Fit(model, probe, samples.draws[: len(probe.priors)], samples.diagnostics, seed)
 
 
@@ -111,6 +118,8 @@ def _walkers_copies_and_steps(effective_draws: float, unknowns: int) -> tuple[in
 
 def _possible_start(log_density: Callable[[Floats], Floats], probe: Probe) -> Floats:
     """Draws from the prior. An impossible one moves towards the best point found."""
+    if probe.all_possible:
+        return probe.prior_points
     heights = np.nan_to_num(log_density(probe.points), nan=-np.inf, neginf=-np.inf)
     best, start = probe.points[:, [heights.argmax()]], probe.prior_points
     impossible = ~np.isfinite(heights[: start.shape[1]])

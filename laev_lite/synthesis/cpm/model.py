@@ -101,10 +101,11 @@ class Model:
             centre = prior.to_real(prior.quantile(0.5))
             row[:] = centre + (prior.to_real(wide.unknowns[name]) - centre) * _PROBE_SPREADS
         probe = Probe(priors, [name for name in derived if np.ndim(wide[name])], points)
-        self._require_likelihood(self.draws(probe.unknowns_at(points), wide.size, generator))
-        return probe
+        possible = self._possible(self.draws(probe.unknowns_at(points), wide.size, generator))
+        return replace(probe, all_possible=bool(possible.all()))
 
-    def _require_likelihood(self, draws: Draws) -> None:
+    def _possible(self, draws: Draws) -> np.ndarray:
+        """Which draws have any likelihood. There must be some."""
         possible, limiting = np.ones(draws.size, dtype=bool), []
         for name, log_likelihood in self.log_likelihoods(draws):
             allowed = np.isfinite(log_likelihood)
@@ -117,6 +118,7 @@ class Model:
             possible &= allowed
             if not possible.any():
                 raise InputError(f"No values of the parameters suit all of {quoted(limiting)}.")
+        return possible
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,6 +128,7 @@ class Probe:
     priors: dict[str, Prior]
     derived: list[str]
     points: Floats
+    all_possible: bool = False
 
     @property
     def prior_points(self) -> Floats:

@@ -54,7 +54,9 @@ def _cautions(fitted: Fit, values: Draws) -> Iterator[str]:
             continue
         if name not in fitted.probe.priors:
             unseen.append(name)
-        elif 2 * np.ptp(np.quantile(values[name], _ENDS)) > np.ptp(prior.quantile(_ENDS)):
+            continue
+        lower, upper = np.sort(values[name])[(_ENDS * values.size).astype(int)]
+        if 2 * (upper - lower) > np.ptp(prior.quantile(_ENDS)):
             weak.append(name)
     if unseen:
         yield f"No evidence bears on {quoted(unseen)}: the prior stands."

@@ -21,8 +21,9 @@ MAX_EFFECTIVE_DRAWS = 600_000
 MAX_RHAT = 1.01
 CHAINS = 8
 _TAIL_SHARE = 0.25
-_FIRST_SWEEPS = 24
+FIRST_SWEEPS = 24
 _SECONDS_BEFORE_PROGRESS_BAR = 4
+_NUMBERS_AT_ONCE = 25_000
 
 
 class ConvergenceError(RuntimeError):
@@ -58,6 +59,7 @@ def run_until_converged(
     names: Sequence[str],
     effective_draws: float,
     *,
+    nearly_independent: bool = False,
     patience: float = 2_000,
     advice: str = "Try narrower priors or a simpler model.",
 ) -> Samples:
@@ -73,7 +75,9 @@ def run_until_converged(
         )
     kept = [next(sweeps)]
     walkers, thin = kept[0].shape[1], 1
-    wanted = max(_FIRST_SWEEPS, math.ceil(1.2 * min(effective_draws, EFFECTIVE_DRAWS) / walkers))
+    # Unless the draws are nearly independent, a short run must first show how many are needed.
+    first_aim = effective_draws if nearly_independent else min(effective_draws, EFFECTIVE_DRAWS)
+    wanted = max(FIRST_SWEEPS, math.ceil(1.2 * first_aim / walkers))
     most_kept = max(8 * wanted, min(6 * effective_draws, MAX_DRAWN_NUMBERS / len(names)) / walkers)
     bar = tqdm(desc="Sampling", unit=" sweeps", delay=_SECONDS_BEFORE_PROGRESS_BAR, leave=False)
     with bar:
@@ -84,8 +88,10 @@ def run_until_converged(
                 kept.append(sweep)
                 bar.update(thin)
             chains = as_chains(kept)
-            # Ranking is the dear part of the full diagnostics, so a plain ESS comes first.
-            shortfall = effective_draws / plain_ess(chains)
+            if not np.isfinite(chains).all():
+                raise ConvergenceError("The sampler reached values that are not finite numbers.")
+            # The full diagnostics are dear, so a run that may well be short gets a plain ESS first.
+            shortfall = np.zeros(1) if nearly_independent else effective_draws / plain_ess(chains)
             if shortfall.max() <= 1:
                 table = diagnose(chains, names)
                 shortfall = _shortfall(table, effective_draws)
@@ -125,10 +131,7 @@ def plain_ess(chains: Floats) -> Floats:
     from arviz_stats.base import array_stats
 
     # The library takes a quantity in very small units for a constant.
-    spreads = [float(np.ptp(row)) or 1.0 for row in chains]
-    if not np.isfinite(spreads).all():
-        raise ConvergenceError("The sampler reached values that are not finite numbers.")
-    scaled = (row / spread for row, spread in zip(chains, spreads, strict=True))
+    scaled = (row / (np.ptp(row) or 1.0) for row in chains)
     return np.array([array_stats.ess(row, method="mean") for row in scaled], dtype=float)
 
 
@@ -136,24 +139,39 @@ def diagnose(chains: Floats, names: Sequence[str]) -> pd.DataFrame:
     """Rank-normalised diagnostics (Vehtari et al. 2021), from ArviZ."""
     from arviz_stats.base import array_stats
 
-    def figures(draws: Floats) -> tuple[float, float, float]:
-        # ArviZ's 'bulk', 'tail' and 'rank' methods give the same, but each sorts the draws again.
-        scores, (low, median, high) = _normal_scores(draws), np.quantile(draws, [0.05, 0.5, 0.95])
-        ess = array_stats.ess(np.array([scores, draws <= low, draws <= high]), method="mean")
-        forms = np.array([scores, _normal_scores(np.abs(draws - median))])
+    # ArviZ's 'bulk', 'tail' and 'rank' methods give the same, but each sorts the draws again.
+    halves = chains[..., chains.shape[-1] % 2 :].reshape(len(chains), 2 * chains.shape[1], -1)
+    together = max(1, _NUMBERS_AT_ONCE // halves[0].size)
+    rows = []
+    for first in range(0, len(halves), together):
+        forms = np.array([_forms(draws) for draws in halves[first : first + together]])
+        ess = array_stats.ess(forms[:, 1:], method="identity")
         with np.errstate(all="ignore"):
-            rhat = np.where(np.ptp(forms, axis=(1, 2)), array_stats.rhat(forms, method="split"), 1)
-        return ess[0], ess[1:].min(), rhat.max()
-
+            rhat = array_stats.rhat(forms[:, :2], method="identity")
+        rhat[np.ptp(forms[:, :2], axis=(2, 3)) == 0] = 1
+        rows.append(np.column_stack([ess[:, 0], ess[:, 1:].min(axis=1), rhat.max(axis=1)]))
     index = pd.Index(names, name="parameter")
-    return pd.DataFrame(map(figures, chains), index, ["ess", "ess_tail", "rhat"])
+    return pd.DataFrame(np.vstack(rows), index, ["ess", "ess_tail", "rhat"])
 
 
-def _normal_scores(draws: Floats) -> Floats:
-    _, places, ties = np.unique(draws, return_inverse=True, return_counts=True)
-    return _score_of_half_rank(draws.size)[2 * ties.cumsum() - ties - 1][places].reshape(
-        draws.shape
-    )
+def _forms(draws: Floats) -> Floats:
+    """Normal scores of the distance from the median, and of the draws; and marks for each tail."""
+    order = draws.argsort(axis=None)
+    ordered, last = draws.take(order), draws.size - 1
+    gaps = np.abs(ordered - (ordered[last // 2] + ordered[(last + 1) // 2]) / 2)
+    by_gap = gaps.argsort(kind="stable")
+    forms = np.empty((4, draws.size))
+    forms[0][order[by_gap]] = _normal_scores(gaps[by_gap])
+    forms[1][order] = _normal_scores(ordered)
+    forms[2:] = draws.ravel() <= ordered[[[int(0.05 * last)], [int(0.95 * last)]]]
+    return forms.reshape(4, *draws.shape)
+
+
+def _normal_scores(ordered: Floats) -> Floats:
+    """Those of sorted values. Ties share their middle rank."""
+    edges = np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1], [True]]))
+    starts, ends = edges[:-1], edges[1:]
+    return _score_of_half_rank(len(ordered))[starts + ends - 1].repeat(ends - starts)
 
 
 @lru_cache(1)

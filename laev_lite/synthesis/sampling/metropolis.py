@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ...errors import InputError
-from ...scales import Floats
+from ...scales import Floats, Integers
 from .convergence import (
     EFFECTIVE_DRAWS,
     ConvergenceError,
@@ -33,7 +33,7 @@ class Walkers:
     ) -> None:
         self._log_density, self.generator = log_density, generator
         self.leaves: Leaves | None = None
-        heights = self._heights_at(start)
+        heights = self.heights_at(start)
         possible = np.flatnonzero(heights > -np.inf)
         if not len(possible):
             raise InputError("The model gives zero probability at every starting point.")
@@ -43,14 +43,15 @@ class Walkers:
         self.proposals = Proposals(start, generator)
         self._origin = self.proposals.mixture
 
-    def _heights_at(self, points: Floats) -> Floats:
+    def heights_at(self, points: Floats) -> Floats:
+        """The log density, with minus infinity at any impossible point."""
         with np.errstate(all="ignore"):
             heights = self._log_density(points)
         return np.where(np.isfinite(heights), heights, -np.inf)
 
     def _visit(self, places: Floats) -> tuple[Floats, Floats]:
         points, log_jacobian = self.leaves.bend(places) if self.leaves else (places, 0.0)
-        return points, self._heights_at(points) + log_jacobian
+        return points, self.heights_at(points) + log_jacobian
 
     def step(self, power: float = 1.0) -> np.ndarray:
         """One Metropolis step. Below 1, `power` blends the density with that of the start."""
@@ -58,8 +59,8 @@ class Walkers:
         points, heights = self._visit(places)
         log_ratio += power * (heights - self.heights)
         if power < 1:
-            origin = self._origin.locate
-            log_ratio += (1 - power) * (origin(points)[0] - origin(self.points)[0])
+            origin = self._origin.log_density
+            log_ratio += (1 - power) * (origin(points) - origin(self.points))
         accepted = accepts(log_ratio, self.generator)
         self.places = np.where(accepted, places, self.places)
         self.points = np.where(accepted, points, self.points)
@@ -68,23 +69,27 @@ class Walkers:
 
     def anneal(self) -> None:
         """Bring the walkers from the start to the target by sequential Monte Carlo."""
-        power, count = 0.0, len(self.heights)
+        power = 0.0
         for _ in range(_MOST_STAGES):
-            gains = self.heights - self._origin.locate(self.points)[0]
+            gains = self.heights - self._origin.log_density(self.points)
             rise, weights = _largest_safe_rise(gains, 1 - power)
             power = 1.0 if rise == 1 - power else power + rise
-            places = (self.generator.random() + np.arange(count)) / count
-            chosen = np.searchsorted(weights.cumsum()[:-1] / weights.sum(), places)
+            chosen = resampled(weights, self.generator)
             self.points = self.places = self.points[:, chosen]
             self.heights = self.heights[chosen]
             self.proposals.refit(self.points, worth=0)
-            self._wander(power, memory=0.5, most_steps=10 + len(self.points))
             if power == 1:
                 return
+            self._wander(power, memory=0.5, most_steps=10 + len(self.points))
         raise ConvergenceError("The sampler could not find the posterior. Try narrower priors.")
+
+    def part(self) -> None:
+        """Annealing ends with copies of the best walkers. Let those move apart."""
+        self._wander(1.0, memory=0.5, most_steps=10 + len(self.points))
 
     def learn(self, most_rounds: int = MOST_ROUNDS) -> None:
         """Refit the proposals to the walkers' own paths, until their spread stops changing."""
+        self.part()
         before: Floats | None = None
         awkward = False
         self.proposals.share_sliding = 0.3
@@ -113,7 +118,7 @@ class Walkers:
             self._wander(1.0, memory=0.1, most_steps=120)
 
     def _straighten(self) -> bool:
-        self.leaves = find_leaves(self._heights_at, self.points)
+        self.leaves = find_leaves(self.heights_at, self.points)
         if self.leaves:
             self.places = self.leaves.straighten(self.points)
             self.points, self.heights = self._visit(self.places)
@@ -143,22 +148,32 @@ def alike(before: Floats, after: Floats, tolerance: float = 0.12) -> bool:
 
 def remembered(before: Floats, after: Floats) -> float:
     """The highest correlation, over the walkers, between a coordinate's two values."""
-    return float((_standardised(before) * _standardised(after)).mean(axis=1).max(initial=0))
+    both = np.stack([before, after], axis=1)
+    both -= both.mean(axis=2, keepdims=True)
+    products = both @ both.transpose(0, 2, 1)
+    spreads = np.sqrt(products[:, 0, 0]) * np.sqrt(products[:, 1, 1])
+    return float((products[:, 0, 1] / (spreads + 1e-300)).max(initial=0))
 
 
-def _standardised(points: Floats) -> Floats:
-    centred = points - points.mean(axis=1, keepdims=True)
-    return centred / (np.sqrt((centred**2).mean(axis=1, keepdims=True)) + 1e-300)
+def share_in_play(weights: Floats) -> float:
+    """The effective number of weighted points, as a share of them all."""
+    return float(weights.sum() ** 2 / (weights @ weights) / len(weights))
+
+
+def resampled(weights: Floats, generator: np.random.Generator) -> Integers:
+    """Choose as many points as there are, each as often as its weight deserves."""
+    places = (generator.random() + np.arange(len(weights))) / len(weights)
+    return np.searchsorted(weights.cumsum()[:-1] / weights.sum(), places)
 
 
 def _largest_safe_rise(gains: Floats, rise: float) -> tuple[float, Floats]:
     """Shrink a rise in the power until the weights keep a good share of the walkers in play."""
     gains = gains - gains.max()
     # Start near the answer: at first the gains can span hundreds of orders of magnitude.
-    rise = min(rise, 8 / max(-float(np.median(gains)), 1e-300))
+    rise = min(rise, 8 / max(-np.sort(gains)[len(gains) // 2], 1e-300))
     while True:
         weights = np.exp(rise * gains)
-        if weights.sum() ** 2 >= 0.35 * len(gains) * (weights @ weights):
+        if share_in_play(weights) >= 0.35:
             return rise, weights
         rise *= 0.75
 

@@ -36,15 +36,31 @@ class Mixture:
         diagonals = np.diagonal(self.roots, axis1=1, axis2=2)
         return (np.log(self.shares) - np.log(diagonals).sum(axis=1))[:, None]
 
+    def _log_densities(self, distances: Floats) -> Floats:
+        return self._log_heights - (self.df + self.dimensions) / 2 * np.log(self.df + distances)
+
     def locate(self, points: Floats) -> tuple[Floats, Floats, Floats]:
         """The log density (less a constant); each part's share of it; squared distances."""
         whitened = self._inverse_roots @ (points - self.means)
         distances = np.einsum("pdn,pdn->pn", whitened, whitened)
-        logs = self._log_heights - (self.df + self.dimensions) / 2 * np.log(self.df + distances)
+        logs = self._log_densities(distances)
+        if len(logs) == 1:
+            return logs[0], np.ones_like(logs), distances
         highest = logs.max(axis=0)
         parts = np.exp(logs - highest)
         total = parts.sum(axis=0)
         return highest + np.log(total), parts / total, distances
+
+    def log_density(self, points: Floats) -> Floats:
+        return self.locate(points)[0]
+
+    def draw(self, count: int, generator: np.random.Generator) -> tuple[Floats, Floats]:
+        """Independent points from a mixture of one part, with their `log_density`."""
+        (mean,), (root,) = self.means, self.roots
+        whitened = generator.standard_normal((self.dimensions, count))
+        whitened *= np.sqrt(self.df / generator.chisquare(self.df, count))
+        distances = np.einsum("dn,dn->n", whitened, whitened)
+        return mean + root @ whitened, self._log_densities(distances)[0]
 
     def propose(
         self, points: Floats, stride: Floats, afresh: np.ndarray, generator: np.random.Generator
@@ -56,16 +72,18 @@ class Mixture:
         """
         columns = np.arange(points.shape[1])
         log_density, belonging, distances = self.locate(points)
-        chances = np.where(afresh, self.shares[:, None], belonging)
-        part = (chances.cumsum(axis=0)[:-1] < generator.random(len(columns))).sum(axis=0)
+        chances = np.where(afresh, self.shares[:, None], belonging)[:-1]
+        part = (chances.cumsum(axis=0) < generator.random(len(columns))).sum(axis=0)
         spread = np.where(afresh, self.df, self.df + distances[part, columns])
         spread /= generator.chisquare(np.where(afresh, self.df, self.df + self.dimensions))
         stride = np.where(afresh, 1.0, stride)
         noise = generator.standard_normal(points.shape) * (stride * np.sqrt(spread))
-        centre = self.means[part, :, 0].T
-        moved = centre + np.sqrt(1 - stride**2) * (points - centre)
-        moved += (self.roots @ noise)[part, :, columns].T
-        return moved, log_density - self.locate(moved)[0]
+        centre, shifts = self.means[0], self.roots[0] @ noise
+        for other in range(1, len(self.shares)):
+            centre = np.where(part == other, self.means[other], centre)
+            shifts = np.where(part == other, self.roots[other] @ noise, shifts)
+        moved = centre + np.sqrt(1 - stride**2) * (points - centre) + shifts
+        return moved, log_density - self.log_density(moved)
 
 
 def fit_mixture(points: Floats, parts: int = 1, outposts: int = 0) -> Mixture:

@@ -29,7 +29,7 @@ class Proposals:
 
     def refit(self, points: Floats, worth: float, awkward: bool = False) -> None:
         """`worth` is roughly how many independent points these are; `awkward`, slow mixing."""
-        parts = np.clip(worth / (len(points) ** 2 + 8 * len(points) + 150), 1, 5)
+        parts = min(max(worth / (len(points) ** 2 + 8 * len(points) + 150), 1), 5)
         every = (points.shape[1] // _MOST_POINTS_FITTED) | 1
         points = np.ascontiguousarray(points[:, ::every])
         self._sds = points.std(axis=1)
@@ -51,14 +51,32 @@ class Proposals:
             moved, new_log_slope = self._skew.restore(moved)
             correction += log_slope - new_log_slope
         if len(columns := np.flatnonzero(sliding)):
-            rows = self.sliders[(jitter[columns] * len(self.sliders)).astype(int)]
-            moved[:, columns], correction[columns] = points[:, columns], 0
-            moved[rows, columns] += 2.5 * self._sds[rows] * self.generator.laplace(size=len(rows))
+            moved[:, columns] = self.slide(points[:, columns], jitter[columns])
+            correction[columns] = 0
         self._kinds = afresh & ~sliding, ~afresh & ~sliding
         return moved, correction
+
+    def slide(self, points: Floats, choice: Floats) -> Floats:
+        """A long, symmetric move of one coordinate each, picked by `choice` (0 to 1)."""
+        rows, moved = self.sliders[(choice * len(self.sliders)).astype(int)], points.copy()
+        lengths = 2.5 * self._sds[rows] * self.generator.laplace(size=len(rows))
+        moved[rows, np.arange(len(rows))] += lengths
+        return moved
+
+    def draw(self, count: int) -> tuple[Floats, Floats]:
+        """Independent points, with their `log_density`."""
+        even, log_density = self.mixture.draw(count, self.generator)
+        points, log_slope = self._skew.restore(even) if self._skew else (even, 0.0)
+        return points, log_density + log_slope
+
+    def log_density(self, points: Floats) -> Floats:
+        """That of the independent proposal, less a constant."""
+        even, log_slope = self._skew.remove(points) if self._skew else (points, 0.0)
+        return self.mixture.log_density(even) + log_slope
 
     def tune(self, accepted: np.ndarray) -> None:
         """Learn from the fate of the last proposals. For warm-up only."""
         afresh, local = ((accepted[kind].sum() + 0.3) / (kind.sum() + 1) for kind in self._kinds)
         self.stride = min(1.5, self.stride * np.exp(local - 0.3))
-        self.share_afresh += (np.clip(3 * afresh, 0.1, max(0.85, afresh)) - self.share_afresh) / 2
+        wanted = min(max(3 * afresh, 0.1), max(0.85, afresh))
+        self.share_afresh += (wanted - self.share_afresh) / 2
