@@ -14,13 +14,11 @@ from ..sampling import Samples, run_until_converged
 from .count_walkers import CountWalkers
 from .likelihoods import Counts, counts_of
 from .posterior import ADVICE, Posterior, deviance_table
-from .separation import informative_arms, separation
+from .separation import informative_arms, separation, ties_in
 from .stand_in import SingleArms, StandIn
 from .structure import Structure
 from .warm_up import warm_up
 
-# Under a prior SD below this, a wall is gentle enough for a normal curve to stand in for it.
-_VAGUE_SD = 8
 _PATIENCE = 300
 
 
@@ -107,12 +105,7 @@ def _groups_first(
     trials: Trials, counts: Counts, structure: Structure
 ) -> tuple[Floats, int, np.ndarray]:
     """A basis whose first columns each shift a whole separated group; their number; held arms."""
-    ties = [(row, member.mean) for row, member in structure.members]
-    ties += [
-        (row, structure.reference)
-        for row, prior in enumerate(structure.priors)
-        if isinstance(prior, Normal) and prior.sd < _VAGUE_SD
-    ]
+    ties = ties_in(structure)
     found = separation(trials, counts, structure.effect_of_arm, len(structure.names), ties)
     leaders: Integers = np.unique(found.group, return_index=True)[1]
     leaders = leaders[found.group[leaders] != found.group[structure.reference]]

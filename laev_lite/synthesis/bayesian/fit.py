@@ -14,10 +14,9 @@ from ...shuffling import own_order
 from ...text import Block, counted
 from ..network_fit import NetworkFit
 from .baseline_model import BaselineFit
-from .likelihoods import counts_of
 from .sampled_model import SampledModel
-from .separation import informative_arms
 from .unrelated import UnrelatedFit, unrelated_mean_effects
+from .unsupported import flattered, without_evidence
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -58,27 +57,39 @@ class BayesianFit(SampledModel, NetworkFit):
         """The effects to decide on. `predictive` takes those in a new trial, not the means."""
         if self.of_classes and isinstance(baseline, BaselineFit):
             baseline = replace(baseline, treatment=self._class_of(baseline.treatment))
-        unknown = self._without_evidence() if decision_set is None else []
-        if unknown:
-            decision_set = [name for name in self.treatments if name not in unknown]
         effects = super().effects(
             reference, higher_is_better, baseline, decision_set=decision_set, predictive=predictive
         )
-        note = (
-            f"No trial gives a comparison of {quoted(unknown, most=200)} with the rest, so the "
-            "decision set leaves them out."
-        )
-        return replace(effects, notes=(*effects.notes, note)) if unknown else effects
+        rests_on_prior = set(self.prior_bounded) & set(self.trials.treatments)
+        return self._supported(effects) if decision_set is None and rests_on_prior else effects
 
-    def _without_evidence(self) -> list[str]:
-        """Treatments linked only by trials with no events. A vague prior would make them best."""
-        if self.of_classes or not set(self.prior_bounded) & set(self.treatments):
-            return []
-        informative = informative_arms(self.trials, counts_of(self.trials, self.measure))
-        if not informative.any():
-            return []
-        linked = max(self.trials.only(self.trials.arms["study"][informative]).groups, key=len)
-        return [t for t in self.treatments if t in self.prior_bounded and t not in linked]
+    def _supported(self, effects: Effects) -> Effects:
+        """Leave out of the decision set what only a vague prior would recommend."""
+        trials, reference = self.trials, effects.reference
+        unknown = set(without_evidence(trials, self.measure)) & set(self.prior_bounded)
+        member = self._members(reference)[0]
+        weak = flattered(trials, self.measure, self.posterior, member, effects.higher_is_better)
+        reasons = {
+            "No trial gives a comparison of {} with the rest, so the decision set leaves them "
+            "out.": unknown,
+            "The decision set leaves out {}: the trials do not show a benefit, and with arms that "
+            "have no events, or only events, a vague prior would make it a vast one. To include "
+            "them, refit with an effect_prior or classes, or name them in decision_set.": (
+                set(weak) - unknown
+            ),
+        }
+        for note, treatments in reasons.items():
+            if out := [n for n in self.treatments if treatments.issuperset(self._members(n))]:
+                effects = effects.among([n for n in effects.decision_set if n not in out])
+                notes = (*effects.notes, note.format(quoted(out, most=200)))
+                effects = replace(effects, notes=notes)
+        return effects
+
+    def _members(self, name: str) -> list[str]:
+        """The treatments that one of `treatments` stands for: itself, or those of its class."""
+        if not self.of_classes:
+            return [name]
+        return [each for each in self.trials.treatments if self._class_of(each) == name]
 
     def _class_of(self, treatment: str) -> str:
         position_of(treatment, self.trials.treatments, "treatment")

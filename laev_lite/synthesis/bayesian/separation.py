@@ -15,7 +15,12 @@ from scipy.sparse.csgraph import connected_components
 from ...evidence.trials import Trials
 from ...scales import Integers
 from ..arm_estimates import arms_in_trials_where
+from ..priors import Normal
 from .likelihoods import Counts
+from .structure import Structure
+
+# Under a prior SD below this, a wall is gentle enough for a normal curve to stand in for it.
+_VAGUE_SD = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +35,15 @@ def informative_arms(trials: Trials, counts: Counts) -> np.ndarray:
     """With no events at all, or only events, a trial's own baseline explains everything."""
     floor, ceiling = counts.has_events, counts.has_room
     return arms_in_trials_where(trials, floor) & arms_in_trials_where(trials, ceiling)
+
+
+def ties_in(structure: Structure) -> list[tuple[int, int]]:
+    """Pairs of effects that a class, or a prior that is not vague, keeps close together."""
+    return [(row, member.mean) for row, member in structure.members] + [
+        (row, structure.reference)
+        for row, prior in enumerate(structure.priors)
+        if isinstance(prior, Normal) and prior.sd < _VAGUE_SD
+    ]
 
 
 def separation(
