@@ -20,6 +20,11 @@ _NUMBERS_IN_CACHE = 100_000
 SHORTEST_BLOCK = 8192
 
 
+def count_in_rows(marks: np.ndarray) -> np.ndarray:
+    # Counting packed bits is several times quicker than summing booleans.
+    return np.bitwise_count(np.packbits(marks, axis=1)).sum(axis=1, dtype=np.uint32)
+
+
 @dataclass(frozen=True, eq=False)
 class SampledJoint:
     """`draws` has a row a treatment and a column a draw."""
@@ -65,9 +70,7 @@ class SampledJoint:
         for block in self.blocks():
             values = rescale(block) if rescale else block
             for column, hurdle in enumerate(values + margin):
-                # Counting packed bits is several times quicker than summing booleans.
-                wins = np.packbits(values > hurdle, axis=1)
-                counts[:, column] += np.bitwise_count(wins).sum(axis=1, dtype=np.uint32)
+                counts[:, column] += count_in_rows(values > hurdle)
         return counts / total
 
 

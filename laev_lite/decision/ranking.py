@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ..effects import Effects, require_effects
-from ..joint import Joint
+from ..joint import Joint, count_in_rows
 from ..scales import Floats
 from .grade import superiority
 from .mcid import Mcid, as_mcid
@@ -38,13 +38,15 @@ def rank(effects: Effects, mcid: Mcid | None = None) -> pd.DataFrame:
 
 def probability_best(joint: Joint) -> Floats:
     """The share of draws in which each treatment is highest. Ties split evenly."""
-    wins: Floats | float = 0.0
-    for block in joint.sampled.blocks():
-        highest = block == block.max(axis=0)
-        counts = np.count_nonzero(highest, axis=1)
-        tied = counts.sum() > block.shape[1]
-        wins = wins + (highest @ (1 / highest.sum(axis=0)) if tied else counts)
-    return np.asarray(wins) / joint.sampled.draws.shape[1]
+    wins = [times_best(block, block.max(axis=0)) for block in joint.sampled.blocks()]
+    return np.sum(wins, axis=0) / joint.sampled.draws.shape[1]
+
+
+def times_best(draws: Floats, top: Floats) -> np.ndarray:
+    """In how many draws each treatment reaches `top`, the highest value. Ties split evenly."""
+    highest = draws == top
+    counts = count_in_rows(highest)
+    return highest @ (1 / highest.sum(axis=0)) if counts.sum() > len(top) else counts
 
 
 def sucra(joint: Joint) -> Floats:

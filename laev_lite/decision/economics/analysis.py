@@ -1,7 +1,7 @@
 """`CostEffectiveness`: paired draws of cost and health, and what a committee asks of them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 from typing import cast
@@ -16,7 +16,7 @@ from ...scales import IDENTITY, Floats, Measure
 from ...text import Block, Described, counted
 from .draws import as_frame
 from .frontier import incremental_table, pairwise_table
-from .uncertainty import expected_regret, people, require_draws, share_best
+from .uncertainty import Stakes, people, require_draws, stakes
 
 NET_BENEFIT = Measure("NB", "net benefit", IDENTITY, "mean")
 OPEN_QUESTION = "LaEV on net benefit goes beyond Ades et al. (2025), who leave that extension open."
@@ -41,6 +41,7 @@ class CostEffectiveness(Described):
     currency: str
     effective_draws: float
     notes: tuple[str, ...]
+    _last_stakes: dict[tuple[float, ...], Stakes] = field(default_factory=dict, init=False)
 
     @property
     def cost(self) -> pd.DataFrame:
@@ -81,24 +82,32 @@ class CostEffectiveness(Described):
     def acceptability(self, willingness_to_pay: Thresholds) -> pd.DataFrame:
         """Each treatment's chance of the highest net benefit: a row a willingness to pay."""
         grid = _grid(willingness_to_pay)
-        return self._curves(np.array([share_best(self._net_benefit(x)) for x in grid]), grid)
+        return self._curves(self._stakes(tuple(grid)).p_best.copy(), grid)
 
     def evpi(self, willingness_to_pay: float, population: float = 1.0) -> float:
         """The expected value of perfect information, for one person or a discounted population."""
-        return people(population) * expected_regret(self._net_benefit(willingness_to_pay))
+        found = self._stakes((checked_threshold(willingness_to_pay),))
+        return people(population) * float(found.evpi[0])
 
     def choices(self, willingness_to_pay: Thresholds, population: float = 1.0) -> pd.DataFrame:
         """At each willingness to pay: the treatment with the highest expected net benefit,
         its chance of being the best (the acceptability frontier), and the EVPI.
         """
         grid, size = _grid(willingness_to_pay), people(population)
+        found = self._stakes(tuple(grid))
+        columns = {
+            "best": [self.treatments[row] for row in found.chosen],
+            "p_best": found.p_best[np.arange(len(grid)), found.chosen],
+            "evpi": size * found.evpi,
+        }
+        return pd.DataFrame(columns, grid)
 
-        def choice(threshold: float) -> tuple[str, float, float]:
-            values = self._net_benefit(threshold)
-            best = values.mean(axis=1).argmax()
-            return self.treatments[best], share_best(values)[best], size * expected_regret(values)
-
-        return pd.DataFrame(map(choice, grid), grid, ["best", "p_best", "evpi"])
+    def _stakes(self, thresholds: tuple[float, ...]) -> Stakes:
+        """Acceptability and EVPI curves are usually wanted together, and come from one pass."""
+        if thresholds not in self._last_stakes:
+            self._last_stakes.clear()
+            self._last_stakes[thresholds] = stakes(self.cost_draws, self.health_draws, thresholds)
+        return self._last_stakes[thresholds]
 
     def effects(self, willingness_to_pay: float) -> Effects:
         """Net benefit as `Effects`, for `rank` and `recommend`. The MCID is then a sum of money."""

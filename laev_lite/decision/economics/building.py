@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from ...errors import InputError, finite_number, position_of, quoted
+from ...scales import Floats, Integers
 from .analysis import CostEffectiveness
-from .draws import Draws, checked_table
+from .draws import Draws, as_numbers, checked_table
 from .markov import Cohort
 
 
@@ -36,7 +37,9 @@ def cost_effectiveness(
         raise InputError(f"Cost and health must name the same treatments; check {quoted(odd)}.")
     if reference is None:
         raise InputError("Name the reference treatment with reference=.")
-    healths = _paired_with(costs, healths[list(names)])
+    healths = _paired_with(
+        costs, healths if tuple(healths.columns) == names else healths[list(names)]
+    )
     cost_draws, health_draws = map(
         np.ascontiguousarray, np.broadcast_arrays(costs.to_numpy().T, healths.to_numpy().T)
     )
@@ -87,34 +90,52 @@ def from_long_table(
     headings = [str(heading) for heading in table.columns]
     given = {"draw": draw, "treatment": treatment, "cost": cost, "health": health}
     places = [position_of(name, headings, f"{role} column") for role, name in given.items()]
-    rows = table.iloc[:, places].set_axis(list(given), axis=1)
-    for role, name in given.items():
-        numeric = role in ("cost", "health")
-        bad = ~np.isfinite(_numbers(rows[role])) if numeric else rows[role].isna().to_numpy()
-        for row in np.flatnonzero(bad)[:1]:
-            problem = "is not a finite number" if numeric else "is no label"
-            raise InputError(f"Row {row + 1}, column '{name}': {rows[role].iloc[row]} {problem}.")
-    _require_every_pair_once(rows)
-    wide = rows.pivot(index="draw", columns="treatment")
-    order = list(rows["treatment"].unique())
-    return cost_effectiveness(wide["cost"][order], wide["health"][order], **options)
+    # Draws go in the order of their labels, so that sorting the table changes none of them.
+    draw_of_row, draws = _labels(table.iloc[:, places[0]], sort=True)
+    treatment_of_row, treatments = _labels(table.iloc[:, places[1]])
+    cells = treatment_of_row * len(draws) + draw_of_row
+    _require_every_pair_once(cells, draws, treatments)
+    wide = np.empty((2, len(cells)))
+    for values, place in zip(wide, places[2:], strict=True):
+        values[cells] = _numbers(table.iloc[:, place])
+    costs, healths = (
+        pd.DataFrame(values.reshape(len(treatments), -1).T, columns=treatments, copy=False)
+        for values in wide
+    )
+    return cost_effectiveness(costs, healths, **options)
 
 
-def _numbers(column: pd.Series) -> np.ndarray:
-    return pd.to_numeric(column, errors="coerce").to_numpy(dtype=float, na_value=np.nan)
+def _labels(column: pd.Series, sort: bool = False) -> tuple[Integers, pd.Index]:
+    codes, labels = column.factorize(sort=sort)
+    _refuse_first(codes < 0, column, "is no label")
+    return codes, labels
 
 
-def _require_every_pair_once(rows: pd.DataFrame) -> None:
-    if rows.empty:
+def _numbers(column: pd.Series) -> Floats:
+    values = as_numbers(column)
+    _refuse_first(~np.isfinite(values), column, "is not a finite number")
+    return values
+
+
+def _refuse_first(bad: np.ndarray, column: pd.Series, problem: str) -> None:
+    for row in np.flatnonzero(bad)[:1]:
+        raise InputError(f"Row {row + 1}, column '{column.name}': {column.iloc[row]} {problem}.")
+
+
+def _require_every_pair_once(cells: Integers, draws: pd.Index, treatments: pd.Index) -> None:
+    """`cells` number each row's pair of treatment and draw."""
+    if not len(cells):
         raise InputError("The table has no rows.")
-    for row in np.flatnonzero(rows.duplicated(["draw", "treatment"]))[:1]:
-        draw, treatment = rows["draw"].iloc[row], rows["treatment"].iloc[row]
-        raise InputError(f"Row {row + 1} repeats draw {draw} of '{treatment}'.")
-    treatments = set(rows["treatment"])
-    sizes = rows["draw"].value_counts(sort=False)
-    for draw in sizes.index[sizes < len(treatments)][:1]:
-        missing = treatments - set(rows.loc[rows["draw"] == draw, "treatment"])
-        raise InputError(f"Draw {draw} has no row for {quoted(sorted(map(str, missing)))}.")
+    if len(cells) == len(draws) * len(treatments) and np.bincount(cells).max() == 1:
+        return
+    treatment, draw = np.divmod(cells, len(draws))
+    for row in np.flatnonzero(pd.Index(cells).duplicated())[:1]:
+        raise InputError(
+            f"Row {row + 1} repeats draw {draws[draw[row]]} of '{treatments[treatment[row]]}'."
+        )
+    short = np.bincount(draw).argmin()
+    missing = sorted(map(str, treatments.delete(treatment[draw == short])))
+    raise InputError(f"Draw {draws[short]} has no row for {quoted(missing)}.")
 
 
 def from_cohorts(cohorts: Mapping[str, Cohort], **options: Any) -> CostEffectiveness:

@@ -59,7 +59,7 @@ def checked_table(table: Draws, what: str) -> pd.DataFrame:
         )
     values = np.empty(frame.shape[::-1])
     for row, name, (_, column) in zip(values, names, frame.items(), strict=True):
-        row[:] = pd.to_numeric(column, errors="coerce").to_numpy(dtype=float, na_value=np.nan)
+        row[:] = as_numbers(column)
         if not np.isfinite(row).all():
             first = int(np.isfinite(row).argmin())
             raise InputError(
@@ -67,6 +67,13 @@ def checked_table(table: Draws, what: str) -> pd.DataFrame:
                 "finite number."
             )
     return as_frame(values, names).set_axis(frame.index)
+
+
+def as_numbers(column: pd.Series) -> Floats:
+    """NaN where a cell is not a number."""
+    if column.dtype == float:
+        return column.to_numpy()
+    return pd.to_numeric(column, errors="coerce").to_numpy(dtype=float, na_value=np.nan)
 
 
 def _frame_of(table: Draws, what: str) -> pd.DataFrame:

@@ -11,6 +11,7 @@ import pandas as pd
 from ...errors import InputError, finite_number, position_of, quoted
 from ...scales import Floats
 from ...text import Block, Described, counted, number
+from .markov_accounts import Accounts, Rate, discounted_weights
 from .markov_input import Input, Inputs
 
 MAX_CYCLES = 50_000
@@ -72,11 +73,11 @@ def markov_cohort(
     inputs = Inputs(transitions)
     states, times = inputs.states, _times(cycles, cycle_length)
     early = _COUNTING[list(_COUNTING)[position_of(count, list(_COUNTING), "count")]]
-    cost_weights = _weights(times, discount, early)
-    qaly_weights = _weights(times, discount if health_discount is None else health_discount, early)
+    cost_weights = discounted_weights(times, discount, early)
 
-    def reader(value: Input, what: str, **limits: Any) -> Callable[[int], Floats]:
-        return _by_cycle(partial(inputs.read, value, what, **limits), callable(value))
+    def reader(value: Input, what: str, **limits: Any) -> Rate:
+        read = partial(inputs.read, value, what, **limits)
+        return read if callable(value) else read()
 
     utilities = {
         state: reader(value, f"The utility of '{states[state]}'", within=(-5, 1))
@@ -95,25 +96,37 @@ def markov_cohort(
     moves = {
         source: _by_cycle(partial(inputs.moves, source), any(map(callable, exits.values())))
         for source, exits in inputs.exits.items()
+        if exits
     }
+    if health_discount is None:
+        accounts = [Accounts(cycle_length * cost_weights, {"cost": costs, "qalys": utilities})]
+    else:
+        health_weights = cycle_length * discounted_weights(times, health_discount, early)
+        accounts = [
+            Accounts(cycle_length * cost_weights, {"cost": costs}),
+            Accounts(health_weights, {"qalys": utilities}),
+        ]
 
     # Each array has one number until draws reach it, and broadcasting then widens it.
     shares = inputs.start(start)
     now = [shares.get(state, np.zeros(1)) for state in range(len(states))]
-    spent, qalys = inputs.read(initial_cost, "The initial cost"), np.zeros(1)
-    trace = [[share.mean() for share in now]]
+    spent = inputs.read(initial_cost, "The initial cost")
+    trace = [_means(now)]
     for cycle in range(len(times) - 1):
-        after = list(now)
-        for source, moves_in in moves.items():
-            for target, chance in moves_in(cycle).items():
+        chances = {source: moves_in(cycle) for source, moves_in in moves.items()}
+        after = [x * chances[state][0] if state in chances else x for state, x in enumerate(now)]
+        for source, (_, exits) in chances.items():
+            for target, chance in exits.items():
                 moving = now[source] * chance
-                after[source], after[target] = after[source] - moving, after[target] + moving
-                if toll := tolls.get((source, target)):
-                    spent = spent + moving * (toll(cycle) * cost_weights[cycle].sum())
-        spent = spent + _accrued(costs, cycle, now, after, cycle_length * cost_weights[cycle])
-        qalys = qalys + _accrued(utilities, cycle, now, after, cycle_length * qaly_weights[cycle])
+                after[target] = after[target] + moving
+                if (toll := tolls.get((source, target))) is not None:
+                    price = toll(cycle) if callable(toll) else toll
+                    spent = spent + moving * (price * cost_weights[cycle].sum())
+        for each in accounts:
+            each.add(cycle, now, after)
         now = after
-        trace.append([share.mean() for share in now])
+        trace.append(_means(now))
+    spent, qalys = spent + accounts[0].total("cost"), accounts[-1].total("qalys")
 
     table = pd.DataFrame(trace, pd.Index(times, name="year"), pd.Index(states, name="state"))
     years = cycle_length * (early * table.iloc[:-1].sum() + (1 - early) * table.iloc[1:].sum())
@@ -129,18 +142,8 @@ def _by_cycle(read: Callable[[int], Value], varies: bool) -> Callable[[int], Val
     return lambda _: fixed
 
 
-def _accrued(
-    rates: Mapping[int, Callable[[int], Floats]],
-    cycle: int,
-    before: list[Floats],
-    after: list[Floats],
-    weights: Floats,
-) -> Floats:
-    total = np.zeros(1)
-    for state, rate_in in rates.items():
-        if (rate := rate_in(cycle)).any():
-            total = total + rate * (weights[0] * before[state] + weights[1] * after[state])
-    return total
+def _means(shares: list[Floats]) -> list[float]:
+    return [np.add.reduce(share) / len(share) for share in shares]
 
 
 def _times(cycles: int, cycle_length: float) -> Floats:
@@ -149,13 +152,3 @@ def _times(cycles: int, cycle_length: float) -> Floats:
     if finite_number(cycle_length, "cycle_length") <= 0:
         raise InputError(f"cycle_length must be above 0 years, not {cycle_length}.")
     return np.linspace(0, cycles * cycle_length, int(cycles) + 1)
-
-
-def _weights(times: Floats, rate: float, early: float) -> Floats:
-    """For each cycle, the discounted weights of its start and its end."""
-    if not 0 <= finite_number(rate, "The discount rate") < 1:
-        raise InputError(
-            f"The discount rate must be from 0 to under 1 (write 3.5% as 0.035), not {rate}."
-        )
-    factors = (1.0 + rate) ** -times
-    return np.column_stack([early * factors[:-1], (1 - early) * factors[1:]])

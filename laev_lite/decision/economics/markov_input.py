@@ -86,8 +86,8 @@ class Inputs:
             )
         self.draws, self._sized_by = size, what[0].lower() + what[1:]
 
-    def moves(self, source: int, cycle: int) -> dict[int, Floats]:
-        """The probability of each move out of a state. Those who do not move, stay."""
+    def moves(self, source: int, cycle: int) -> tuple[Floats, dict[int, Floats]]:
+        """The probability of staying in a state, which is of not moving; and that of each move."""
         state, exits = self.states[source], self.exits[source]
         chances = {
             target: self.read(
@@ -97,7 +97,8 @@ class Inputs:
         }
         when = f" in cycle {cycle}" if any(map(callable, exits.values())) else ""
         _check_total(chances, f"The probabilities from '{state}'{when}", whole=source in exits)
-        return {target: chance for target, chance in chances.items() if target != source}
+        chances.pop(source, None)
+        return 1 - sum(chances.values(), np.zeros(1)), chances
 
     def start(self, start: str | Mapping[str, Input]) -> dict[int, Floats]:
         given = self.by_state(start if isinstance(start, Mapping) else {start: 1.0}, "start")

@@ -10,6 +10,7 @@ from ...effects import Effects
 from ...errors import InputError, quoted
 from ...evidence.trials import Trials
 from ...joint import SIMULATED_DRAWS, Joint, NormalJoint
+from ...progress import progress_bar
 from ...synthesis.frequentist import FrequentistFit, frequentist_nma
 from ...synthesis.network_fit import NetworkFit
 from ...text import Block, Described, counted, listed
@@ -144,9 +145,8 @@ def leave_one_out(
                 ordered = [name for name in decision.ev_verdicts if name in names]
                 notes.append(f"With every trial, that model's {rule} recommends {listed(ordered)}.")
         with_all = stand_in.chosen or with_all
-    omissions = dict(
-        zip(fit.trials.studies, _omissions(decision, fit, predictive, refit), strict=True)
-    )
+    studies = progress_bar("Leaving out each trial", " trials", fit.trials.studies)
+    omissions = dict(zip(studies, _omissions(decision, fit, predictive, refit), strict=True))
     return LeaveOneOut(
         tuple(decision.ev_verdicts), with_all, omissions, tuple(notes), tuple(unchecked)
     )

@@ -11,11 +11,12 @@ from functools import lru_cache
 import numpy as np
 
 from ...effects import Effects
-from ...joint import Joint, NormalJoint, SampledJoint
+from ...joint import Joint, NormalJoint, SampledJoint, count_in_rows
 from ...scales import Floats
 from ..grade import categories, superiority, top_category
 from ..mcid import Difference
 from ..two_stage import EV, LAEV, Rule, Verdict, apply_rule, shortfalls_of
+from .link_scale import on_link
 from .over_cut_off import chosen_by_grade
 
 PILOT_DRAWS = 6000
@@ -122,7 +123,7 @@ def _by_grade(effects: Effects, pilot: Effects, mcid: Difference, cut_off: float
     link = mcid.link_for(effects)
     if isinstance(effects.model, NormalJoint) and link == effects.measure.link != effects.link:
         pilot = effects  # It has a closed form.
-    names, probability = superiority(pilot, mcid)
+    names, probability = _superiority_where_it_counts(pilot, mcid, cut_off)
     unsure = too_close(probability, cut_off, pilot) & (pilot is not effects)
     # Close calls count as wins, until the top category rests on none of them.
     beats = (probability > cut_off) | unsure
@@ -132,6 +133,24 @@ def _by_grade(effects: Effects, pilot: Effects, mcid: Difference, cut_off: float
         _, probability = superiority(only(effects, (names[row] for row in rows)), mcid)
         beats[settled], unsure[settled] = probability > cut_off, False
     return chosen_by_grade(names, beats)
+
+
+def _superiority_where_it_counts(
+    pilot: Effects, mcid: Difference, cut_off: float
+) -> tuple[list[str], Floats]:
+    """`superiority`, but 0 between treatments unless both could reach Category 1."""
+    joint = on_link(pilot, mcid.link_for(pilot))
+    if isinstance(joint, NormalJoint):
+        return superiority(pilot, mcid)
+    names = list(dict.fromkeys((pilot.reference, *pilot.decision_set)))
+    joint = joint.select([*map(pilot.row, names)])
+    probability = np.zeros((len(names), len(names)))
+    first = count_in_rows(joint.draws > joint.draws[0] + mcid.step) / joint.draws.shape[1]
+    rows = np.flatnonzero((first > cut_off) | too_close(first, cut_off, pilot))
+    if len(rows):
+        probability[np.ix_(rows, rows)] = joint.select(rows.tolist()).exceedance(mcid.step)
+    probability[:, 0] = first
+    return names, probability
 
 
 def _deciding(beats: np.ndarray, unsure: np.ndarray) -> np.ndarray:

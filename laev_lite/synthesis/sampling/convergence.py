@@ -9,10 +9,10 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 from scipy import special
-from tqdm import tqdm
 
 from ...errors import InputError, finite_number
 from ...joint_input import MAX_DRAWN_NUMBERS
+from ...progress import progress_bar
 from ...scales import Floats
 from ...shuffling import own_order
 
@@ -22,7 +22,6 @@ MAX_RHAT = 1.01
 CHAINS = 8
 _TAIL_SHARE = 0.25
 FIRST_SWEEPS = 24
-_SECONDS_BEFORE_PROGRESS_BAR = 4
 _NUMBERS_AT_ONCE = 25_000
 
 
@@ -79,8 +78,7 @@ def run_until_converged(
     first_aim = effective_draws if nearly_independent else min(effective_draws, EFFECTIVE_DRAWS)
     wanted = max(FIRST_SWEEPS, math.ceil(1.2 * first_aim / walkers))
     most_kept = max(8 * wanted, min(6 * effective_draws, MAX_DRAWN_NUMBERS / len(names)) / walkers)
-    bar = tqdm(desc="Sampling", unit=" sweeps", delay=_SECONDS_BEFORE_PROGRESS_BAR, leave=False)
-    with bar:
+    with progress_bar("Sampling", " sweeps") as bar:
         while True:
             wanted += wanted % 2
             bar.total = bar.n + (wanted - len(kept)) * thin

@@ -5,6 +5,7 @@ import pytest
 from arviz_stats.base import array_stats
 
 import laev_lite as ll
+from laev_lite import progress
 from laev_lite.synthesis.sampling import convergence, run_until_converged
 
 
@@ -53,11 +54,11 @@ def test_walkers_that_drift_together_give_no_result():
 
 
 def test_the_progress_bar_is_for_slow_runs_only(capsys, monkeypatch):
-    monkeypatch.setattr(convergence, "_SECONDS_BEFORE_PROGRESS_BAR", 1e6)
+    monkeypatch.setattr(progress, "_SECONDS_BEFORE_SHOWN", 1e6)
     run_until_converged(autoregression(0.0), ["x"], 100)
     assert capsys.readouterr().err == ""
-    monkeypatch.setattr(convergence, "_SECONDS_BEFORE_PROGRESS_BAR", 0)
-    monkeypatch.setattr(convergence, "tqdm", partial(convergence.tqdm, disable=False))
+    monkeypatch.setattr(progress, "_SECONDS_BEFORE_SHOWN", 0)
+    monkeypatch.setattr(progress, "tqdm", partial(progress.tqdm, disable=False))
     run_until_converged(autoregression(0.0), ["x"], 100)
     assert "Sampling" in capsys.readouterr().err
 
