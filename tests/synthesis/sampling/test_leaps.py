@@ -3,8 +3,10 @@ import pytest
 from scipy import special, stats
 
 from laev_lite.synthesis.sampling import run_until_converged
+from laev_lite.synthesis.sampling.curvature import fit_by_curvature
 from laev_lite.synthesis.sampling.leaps import leaping_sweeps
 from laev_lite.synthesis.sampling.metropolis import Walkers
+from laev_lite.synthesis.sampling.mixture import Mixture
 
 
 def leaps_over(log_density, dimensions, report=np.asarray, seed=1):
@@ -55,3 +57,22 @@ def ridge(x):
 @pytest.mark.parametrize(("log_density", "dimensions"), [(two_modes, 2), (funnel, 4), (ridge, 2)])
 def test_a_shape_that_one_proposal_cannot_match_is_left_to_single_steps(log_density, dimensions):
     assert all(leaps_over(log_density, dimensions, seed=seed) is None for seed in range(5))
+
+
+def test_thirty_correlated_dimensions_are_matched_by_their_curvature():
+    # A random walk: the kth coordinate has variance k, and each step has variance 1.
+    sweeps = leaps_over(lambda x: -(np.diff(x, axis=0, prepend=0) ** 2).sum(0) / 2, 30)
+    names = list(map(str, range(30)))
+    draws = run_until_converged(sweeps, names, 4000, nearly_independent=True).draws
+    assert draws.var(axis=1) == pytest.approx(np.arange(1, 31), rel=0.08)
+    assert np.diff(draws, axis=0).var(axis=1) == pytest.approx(1, rel=0.08)
+
+
+def test_curvature_gives_a_normal_exactly_and_nothing_for_a_valley_or_a_wall():
+    mean, cov = np.array([3.0, -40.0]), np.array([[4, 0.19], [0.19, 0.01]])
+    start = Mixture(np.ones(1), np.zeros((1, 2, 1)), np.eye(2)[None])
+    fitted = fit_by_curvature(lambda x: stats.multivariate_normal(mean, cov).logpdf(x.T), start)
+    assert fitted.means.ravel() == pytest.approx(mean)
+    assert fitted.roots[0] @ fitted.roots[0].T == pytest.approx(cov)
+    assert fit_by_curvature(lambda x: x[0] ** 2 - x[1] ** 2, start) is None
+    assert fit_by_curvature(lambda x: np.where(x[0] > 0, -np.inf, 0), start) is None
