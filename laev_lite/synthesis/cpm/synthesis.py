@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ...errors import quoted
+from ...scales import Floats
 from ..priors import Prior
 from ..sampling.convergence import EFFECTIVE_DRAWS
 from .evidence import Evidence
@@ -16,6 +17,7 @@ from .parameters import Draws, is_reported
 from .posterior import Posterior
 
 _ENDS = np.array([0.025, 0.975])
+_VAST_SPAN = 20
 
 
 def synthesise(
@@ -54,9 +56,7 @@ def _cautions(fitted: Fit, values: Draws) -> Iterator[str]:
             continue
         if name not in fitted.probe.priors:
             unseen.append(name)
-            continue
-        lower, upper = np.sort(values[name])[(_ENDS * values.size).astype(int)]
-        if 2 * (upper - lower) > np.ptp(prior.quantile(_ENDS)):
+        elif _is_still_wide(values[name], prior):
             weak.append(name)
     if unseen:
         yield f"No evidence bears on {quoted(unseen)}: the prior stands."
@@ -65,3 +65,11 @@ def _cautions(fitted: Fit, values: Draws) -> Iterator[str]:
             f"The prior matters for {quoted(weak)}: the interval is still over half as wide as "
             "the prior's. Try other priors."
         )
+
+
+def _is_still_wide(draws: Floats, prior: Prior) -> bool:
+    before, after = prior.quantile(_ENDS), np.sort(draws)[(_ENDS * len(draws)).astype(int)]
+    # BUGS's vague Gamma(0.001, 0.001) has a tiny interval, but it spans hundreds of logs.
+    if np.ptp(prior.to_real(before)) > _VAST_SPAN and prior.support[0] > -np.inf:
+        before, after = prior.to_real(before), prior.to_real(after)
+    return bool(2 * np.ptp(after) > np.ptp(before))

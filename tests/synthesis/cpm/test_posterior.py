@@ -123,6 +123,12 @@ def test_the_display_shows_small_and_large_parameters_and_keeps_names_as_text():
     assert "<i>" not in posterior._repr_html_()
 
 
+def test_the_usual_vague_gamma_prior_is_blamed_only_where_there_are_no_events():
+    vague = {"rate": ll.priors.Gamma(0.001, 0.001)}
+    assert cpm.synthesise(vague, [cpm.Rate(5, 100)]).notes == ()
+    assert "The prior matters for 'rate'" in repr(cpm.synthesise(vague, [cpm.Rate(0, 100)]))
+
+
 def test_an_effect_that_only_its_prior_bounds_is_named():
     posterior = cpm.synthesise({"log_or": Normal(0, 100)}, [cpm.Prospective((0, 50), (5, 50))])
     assert "The prior matters for 'log_or'" in repr(posterior)
