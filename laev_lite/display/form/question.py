@@ -8,6 +8,7 @@ from scipy import special
 from ...baseline import Baseline, LogitNormal
 from ...decision import mcid
 from ...decision.recommendation import Decision, recommend
+from ...effects import Effects
 from ...errors import InputError
 from ...evidence.results.imported import Results
 from ...evidence.trials import Trials
@@ -122,9 +123,8 @@ def decide(answers: Answers, source: NetworkFit | Results) -> Decision:
     reference = answers["unlisted"].strip() if reference == UNLISTED else reference
     settings = reference, answers["direction"] == "higher", _baseline(answers, measure)
     if isinstance(source, Results):
-        effects = source.effects(*settings, measure=measure)
-        chosen = effects.among(set(effects.treatments) - set(answers["excluded"]))
+        effects: Effects = source.effects(*settings, measure=measure)
     else:
-        pooled = source.effects(*settings, predictive=answers["effects"] == "predictive")
-        chosen = pooled.among(set(pooled.treatments) - set(answers["excluded"]))
+        effects = source.effects(*settings, predictive=answers["effects"] == "predictive")
+    chosen = effects.among(set(effects.decision_set) - set(answers["excluded"]))
     return recommend(chosen, kind(size), cut_off)

@@ -174,6 +174,17 @@ def test_a_bayesian_fit(user):
     assert user.decision.laev[0] == "rosiglitazone"
 
 
+@pytest.mark.parametrize("placebo_events", [0, 1])
+def test_a_bayesian_fit_does_not_recommend_what_only_its_prior_favours(user, placebo_events):
+    """Made-up trials of a harm: A is proven, and Z has one tiny trial."""
+    sound = "".join(f"{study},Placebo,40,200\n{study},A,6,200\n" for study in "123")
+    pasted = f"study,treatment,events,n\n{sound}4,Placebo,{placebo_events},10\n4,Z,0,10\n"
+    user.answer(source="paste", pasted=pasted)
+    answers = {"direction": "lower", "reference": "Placebo", "method": "bayes", "effects": "common"}
+    user.answer(run=True, **QUESTION | answers)
+    assert user.decision.ev == user.decision.laev == ["A"]
+
+
 def test_coda_draws(user):
     """Made-up draws, in which B is 1 better than the reference and C is 2 better."""
     draws = np.random.default_rng(1).normal([[1], [2]], 0.1, (2, 500))
