@@ -183,6 +183,7 @@ def test_a_bayesian_fit_does_not_recommend_what_only_its_prior_favours(user, pla
     answers = {"direction": "lower", "reference": "Placebo", "method": "bayes", "effects": "common"}
     user.answer(run=True, **QUESTION | answers)
     assert user.decision.ev == user.decision.laev == ["A"]
+    assert set(user.decision.effects.decision_set) == {"Placebo", "A"}
 
 
 def test_coda_draws(user):
