@@ -85,9 +85,12 @@ def before_and_after(indirect: Posterior, everything: Posterior) -> Picture:
     parameters.set(xlabel="Survival (95% interval)", title="Upper: before the trial. Lower: after")
     label_cloud(cloud)
     cloud.set(xlim=(0.735, 0.865), ylim=(0.88, 0.97), yticks=[0.9, 0.95])
-    cloud.set_title("Each mark is one draw")
-    draw_cloud(cloud, indirect, WITHOUT_TRIAL)
-    draw_cloud(cloud, everything, WITH_TRIAL)
+    cloud.set_title("Each mark is a draw; lines are trends")
+    for posterior, style in (indirect, WITHOUT_TRIAL), (everything, WITH_TRIAL):
+        draw_cloud(cloud, posterior, style)
+        slope = posterior.cov.loc["sN", "sR"] / posterior.cov.loc["sN", "sN"]
+        centre = posterior.mean["sN"], posterior.mean["sR"]
+        cloud.axline(centre, slope=slope, color=style["color"], linewidth=1.2)
     return picture(
         axes,
         alt="Adding the survival trial narrows every interval, even for survival with and without "

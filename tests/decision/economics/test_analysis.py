@@ -188,3 +188,20 @@ def test_bad_long_tables_are_refused(change, message):
 def test_bad_questions_are_refused(four_draws, ask, message):
     with pytest.raises(ll.InputError, match=message):
         ask(four_draws)
+
+
+def test_curves_over_many_draws_match_the_definitions_and_cannot_be_altered():
+    generator, grid = np.random.default_rng(1), [3.0, 0.0, 1.0]
+    cost, health = generator.normal([0, 1, 2], 1, (2, 80_000, 3))
+    analysis = economics.cost_effectiveness(pd.DataFrame(cost), pd.DataFrame(health), reference="0")
+    first = analysis.acceptability(grid)
+    first.iloc[:] = 0
+    curves, choices = analysis.acceptability(grid), analysis.choices(grid)
+    for threshold in grid:
+        values = threshold * health - cost
+        assert curves.loc[threshold].tolist() == pytest.approx(
+            np.bincount(values.argmax(1)) / 80_000
+        )
+        assert choices.loc[threshold, "evpi"] == pytest.approx(
+            values.max(1).mean() - values.mean(0).max()
+        )
