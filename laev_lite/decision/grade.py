@@ -49,9 +49,14 @@ def top_category(category: Integers) -> np.ndarray:
     return category == category.max() if category.any() else np.arange(len(category)) == 0
 
 
+def entrants(effects: Effects) -> list[str]:
+    """The reference, then the decision set: the order that `categories` relies on."""
+    return list(dict.fromkeys((effects.reference, *effects.decision_set)))
+
+
 def superiority(effects: Effects, mcid: Difference) -> tuple[list[str], Floats]:
-    """The reference, then the decision set, with Pr(row beats column by more than the MCID)."""
-    names = list(dict.fromkeys((effects.reference, *effects.decision_set)))
+    """The `entrants`, with Pr(row beats column by more than the MCID)."""
+    names = entrants(effects)
     rows = [effects.row(name) for name in names]
     return names, effects.exceedance(mcid.step, mcid.link_for(effects))[np.ix_(rows, rows)]
 

@@ -13,7 +13,7 @@ import numpy as np
 from ...effects import Effects
 from ...joint import Joint, NormalJoint, SampledJoint, count_in_rows
 from ...scales import Floats
-from ..grade import categories, superiority, top_category
+from ..grade import categories, entrants, superiority, top_category
 from ..mcid import Difference
 from ..two_stage import EV, LAEV, Rule, Verdict, apply_rule, shortfalls_of
 from .link_scale import on_link
@@ -142,7 +142,7 @@ def _superiority_where_it_counts(
     joint = on_link(pilot, mcid.link_for(pilot))
     if isinstance(joint, NormalJoint):
         return superiority(pilot, mcid)
-    names = list(dict.fromkeys((pilot.reference, *pilot.decision_set)))
+    names = entrants(pilot)
     joint = joint.select([*map(pilot.row, names)])
     probability = np.zeros((len(names), len(names)))
     first = count_in_rows(joint.draws > joint.draws[0] + mcid.step) / joint.draws.shape[1]

@@ -8,6 +8,7 @@ from scipy import special
 
 from ...scales import Floats
 from ...text import Block, Described, number
+from ..sampling.metropolis import share_in_play
 from .fitting import Fit, fit
 from .observations import Observation
 
@@ -47,9 +48,7 @@ def predict(rest: Fit, name: str, effective_draws: float) -> Prediction:
             if scores:
                 weights = _after_seeing(observations[position - 1], weights)
             # Reweighting saves a refit, unless it leaves too few draws in play.
-            if not weights.sum() ** 2 / (weights @ weights) > _LEAST_SHARE_REWEIGHTED * len(
-                weights
-            ):
+            if not share_in_play(weights) > _LEAST_SHARE_REWEIGHTED:
                 rest = fit(rest.model.keeping(name, position), effective_draws, rest.seed)
                 observations, weights = _left_out(rest, name)
             seen = observations[position]

@@ -41,8 +41,11 @@ def close_match(walkers: Walkers) -> Trial | None:
     many = dimensions > _FEW_DIMENSIONS
     curved = fit_by_curvature(walkers.heights_at, proposals.mixture) if many else None
     proposals.mixture = curved or proposals.mixture
-    best = _USABLE / 2
+    best, trial = _USABLE / 2, None
     for refits in range(_MOST_TRIALS):
+        if trial is not None:
+            proposals = copy(proposals)
+            proposals.refit(trial.points[:, trial.chosen], worth=1)
         trial = _try(walkers, proposals, max(TRIAL_POINTS, 5 * dimensions**2))
         if trial is None or (share := share_in_play(trial.weights)) < _HOPELESS:
             break
@@ -51,8 +54,6 @@ def close_match(walkers: Walkers) -> Trial | None:
             return trial
         if many and share > best:
             best, walkers.proposals = share, proposals
-        proposals = copy(proposals)
-        proposals.refit(trial.points[:, trial.chosen], worth=1)
     return None
 
 
