@@ -1,7 +1,6 @@
 """What a reader understood and what it left out, for the user to check and a report to quote."""
 
 from collections.abc import Collection, Iterable, Mapping
-from concurrent.futures import Future
 from dataclasses import dataclass, field
 
 from ...core.text import Block, Described
@@ -49,12 +48,17 @@ class Echo:
 
     sentences: list[str] = field(default_factory=list)
     cautions: list[str] = field(default_factory=list)
-    sha256: dict[str, Future[str]] = field(default_factory=dict)
+    sha256: dict[str, str] = field(default_factory=dict)
     left_out: list[LeftOut] = field(default_factory=list)
 
     def say(self, sentence: str) -> None:
         if sentence not in self.sentences:
             self.sentences.append(sentence)
+
+    def record(self, name: str, sha256: str) -> None:
+        while name in self.sha256:
+            name += " (another)"
+        self.sha256[name] = sha256
 
     def leave_out(self, what: str, reason: str) -> None:
         self.left_out.append(LeftOut(what, reason))
@@ -71,8 +75,7 @@ class Echo:
             self.say(f"Not read{where}, being {being}: {rows_named(sorted(rows))}.")
 
     def reading(self) -> Reading:
-        hashes = {name: digest.result() for name, digest in self.sha256.items()}
-        return Reading(tuple(self.sentences), hashes, tuple(self.left_out))
+        return Reading(tuple(self.sentences), dict(self.sha256), tuple(self.left_out))
 
 
 def rows_named(numbers: Iterable[int], most: int = 12) -> str:

@@ -3,7 +3,6 @@
 import hashlib
 import math
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -131,13 +130,7 @@ def load(source: File, limit: int, echo: Echo) -> Upload:
     require_within(len(upload.content), limit, upload.name)
     if not upload.content or upload.content.isspace():
         raise InputError(f"There is nothing in {upload.name}: it is empty.")
-    name = upload.name
-    while name in echo.sha256:
-        name += " (another)"
-    # Hashing lets go of Python's lock, so a large file is parsed meanwhile.
-    worker = ThreadPoolExecutor(1)
-    echo.sha256[name] = worker.submit(lambda: hashlib.sha256(upload.content).hexdigest())
-    worker.shutdown(wait=False)
+    echo.record(upload.name, hashlib.sha256(upload.content).hexdigest())
     return upload
 
 

@@ -58,7 +58,9 @@ def worth(draws: Floats, lengths: list[int]) -> tuple[float, float]:
     batch = -(-min(lengths) // _MOST_BATCHES)
     used = min(lengths) // batch * batch
     chains = [draws[:, end - used : end] for end in np.cumsum(lengths)]
-    means = np.stack([[row.reshape(-1, batch).mean(axis=1) for row in c] for c in chains], axis=1)
+    # einsum adds up short runs several times as fast as `mean` does.
+    sums = [np.einsum("tbd->tb", chain.reshape(len(draws), -1, batch)) for chain in chains]
+    means = np.stack(sums, axis=1) / batch
     thinned = np.stack([chain[:, ::batch] for chain in chains], axis=1)
     order = np.argsort(means.mean(axis=(1, 2))).tolist()
     pairs = {(0, row) for row in range(1, len(draws))}

@@ -10,10 +10,11 @@ import numpy as np
 import pandas as pd
 
 from ...core.errors import InputError, quoted
+from ...core.joint import SHORTEST_BLOCK
 from ...core.scales import Floats
 from ...core.text import natural_order
 from ..files.echo import Echo
-from ..files.long_text import as_utf8
+from ..files.long_file import LongFile
 from ..files.numbers import LARGEST, NumberReader
 from ..files.source import Upload
 from .draw_tables import DrawTable
@@ -23,8 +24,7 @@ _LINE_NUMBER = r"(\d{1,12}|\d(?:\.\d{1,12})?[eE]\+?0?\d)"
 _INDEX_LINE = re.compile(rf"(\S.{{0,200}}?)[ ,;]++{_LINE_NUMBER}[ ,;]++{_LINE_NUMBER}[ ,;]*+")
 _CHAIN_LINE = re.compile(r"\d+\s+([-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|nan?|-?inf)", re.I | re.A)
 _INDEX_FILE = re.compile(r"(.*?)(?:index(.*)\.txt|\.ind)", re.IGNORECASE)
-# Few enough for each block to reuse the memory of the last.
-_BLOCK_ROWS = 2**17
+_START_BYTES = 600
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Node:
     last: int
 
 
-def tables_of(files: list[Upload], echo: Echo) -> list[DrawTable]:
+def tables_of(files: list[LongFile], echo: Echo) -> list[DrawTable]:
     """A table for each chain, or none if the files are not CODA's."""
     kept = _without_run_wide([file.name for file in files])
     files = [file for file in files if file.name in kept]
@@ -68,22 +68,25 @@ def _without_run_wide(names: list[str]) -> list[str]:
     return [name for name in names if name not in extra] or names
 
 
-def _start(file: Upload) -> str:
+def _start(file: LongFile | Upload) -> str:
     """The first few ASCII characters, whatever the encoding."""
-    return file.content[:600].decode("ascii", errors="ignore").replace("\0", "").replace("\r", "\n")
+    start = (
+        file.read(0, _START_BYTES) if isinstance(file, LongFile) else file.content[:_START_BYTES]
+    )
+    return start.decode("ascii", errors="ignore").replace("\0", "").replace("\r", "\n")
 
 
 def _first_line(start: str) -> str:
     return " ".join(start.replace('"', "").lstrip().partition("\n")[0].split())
 
 
-def is_index(file: Upload) -> bool:
+def is_index(file: LongFile | Upload) -> bool:
     """Whether a file begins as a CODA index does: a node's name, then its first and last line."""
     match = _INDEX_LINE.fullmatch(_first_line(_start(file)))
     return bool(match and re.fullmatch(r"[A-Za-z][\w.]*(\[[\d, ]+\])?", match[1]))
 
 
-def is_chain(file: Upload) -> bool:
+def is_chain(file: LongFile | Upload) -> bool:
     """Whether a file begins with an iteration and a value, rather than with two codes."""
     line = _first_line(_start(file))
     return bool(re.fullmatch(r"\d+([ ;]+-?\d*,|[ ,;]+-?\d*\.?)\d+([eE][-+]?\d+)?", line)) and not (
@@ -111,15 +114,15 @@ def files_of_run(path: Path) -> list[Path]:
     return [folder / name for run in runs for name in run]
 
 
-def _read_index(upload: Upload) -> list[Node]:
+def _read_index(file: LongFile) -> list[Node]:
     nodes: list[Node] = []
-    for number, line in enumerate(upload.text().split("\n"), start=1):
+    for number, line in enumerate(file.text().split("\n"), start=1):
         if not line.strip():
             continue
         match = _INDEX_LINE.fullmatch(_first_line(line))
         if not match or not 1 <= float(match[2]) <= float(match[3]):
             raise InputError(
-                f"{upload.name}, row {number}: expected a node, then its first and last line, "
+                f"{file.name}, row {number}: expected a node, then its first and last line, "
                 f"but found '{line.strip():.60}'."
             )
         nodes.append(Node(match[1], round(float(match[2])), round(float(match[3]))))
@@ -127,53 +130,58 @@ def _read_index(upload: Upload) -> list[Node]:
     for earlier, later in zip(ordered, ordered[1:], strict=False):
         if later.first <= earlier.last:
             raise InputError(
-                f"{upload.name} gives '{earlier.name}' and '{later.name}' the same lines."
+                f"{file.name} gives '{earlier.name}' and '{later.name}' the same lines."
             )
     return nodes
 
 
-def _read_chain(upload: Upload, index: list[Node], columns: list[int]) -> list[pd.DataFrame]:
+def _read_chain(file: LongFile, index: list[Node], columns: list[int]) -> list[pd.DataFrame]:
     wanted = [index[column] for column in columns]
-    iterations, values = _two_columns(upload, expected=max(node.last for node in index))
+    iterations, values = _two_columns(file, expected=max(node.last for node in index))
     spans = [slice(node.first - 1, node.last) for node in wanted]
     for node, span in zip(wanted, spans, strict=True):
         if not np.array_equal(iterations[span], iterations[spans[0]]):
             raise InputError(
-                f"{upload.name}: '{wanted[0].name}' and '{node.name}' were not saved at the same "
+                f"{file.name}: '{wanted[0].name}' and '{node.name}' were not saved at the same "
                 "iterations, so their draws cannot be paired."
             )
         if not (finite := np.abs(values[span]) < LARGEST).all():
             raise InputError(
-                f"{upload.name}, row {span.start + finite.argmin() + 1}: "
+                f"{file.name}, row {span.start + finite.argmin() + 1}: "
                 f"the draw of '{node.name}' is not a finite number."
             )
     draws = {column: values[span] for column, span in zip(columns, spans, strict=True)}
-    return [pd.DataFrame(draws, copy=False)]
+    table = pd.DataFrame(draws, copy=False)
+    return [table[start : start + SHORTEST_BLOCK] for start in range(0, len(table), SHORTEST_BLOCK)]
 
 
-def _two_columns(upload: Upload, expected: int) -> Floats:
+def _two_columns(file: LongFile, expected: int) -> Floats:
     """The iterations and the values."""
-    name, content = upload.name, as_utf8(upload)
     # A spreadsheet may have saved the file again, with its own separator and decimal mark.
-    comma = " " if re.match(r"\d+,", _first_line(content[:600].decode(errors="ignore"))) else "."
-    for theirs, ours in {",": comma, ";": " ", "\xa0": " ", '"': ""}.items():
-        if theirs.encode()[:1] in content:  # far quicker than the search that `replace` makes
-            content = content.replace(theirs.encode(), ours.encode())
-    # A wrong index must not set aside more memory than the file could fill.
-    columns, found = np.empty((2, min(expected, len(content)))), 0
+    comma = " " if re.match(r"\d+,", _first_line(_start(file))) else "."
+
+    def parse(piece: bytes, _is_first: bool) -> Floats:
+        for theirs, ours in {",": comma, ";": " ", "\xa0": " ", '"': ""}.items():
+            if theirs.encode()[:1] in piece:  # far quicker than the search that `replace` makes
+                piece = piece.replace(theirs.encode(), ours.encode())
+        table = pd.read_csv(
+            io.BytesIO(piece), sep=r"\s+", header=None, dtype=float, low_memory=False
+        )
+        return table.to_numpy()[1:].T
+
+    columns, found = np.empty((2, file.lines)), 0
     try:
-        for block in pd.read_csv(
-            io.BytesIO(content), sep=r"\s+", header=None, dtype=float, chunksize=_BLOCK_ROWS
-        ):
-            iterations, values = block.to_numpy().T
-            start, found = found, found + len(block)
-            if found <= expected:
-                columns[0, start:found], columns[1, start:found] = iterations, values
+        # pandas takes the number of columns from a first row, so each piece is given one.
+        for piece in file.in_pieces(parse, first_row=b"0.5 0.5\n"):
+            start, found = found, found + piece.shape[1]
+            columns[:, start:found] = piece
+    except InputError:
+        raise
     except ValueError:
-        raise _not_a_chain(name, content.decode()) from None
+        raise _not_a_chain(file.name, file.text()) from None
     if found != expected:
         raise InputError(
-            f"{name} has {found:,} values, but the index describes {expected:,}. "
+            f"{file.name} has {found:,} values, but the index describes {expected:,}. "
             "It is cut short, or from another run."
         )
     return columns

@@ -1,6 +1,5 @@
 """Any table of draws, from text, a workbook or a DataFrame, as named columns of numbers."""
 
-import io
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -12,7 +11,6 @@ import pandas as pd
 from ...core.errors import InputError
 from ...core.scales import Floats
 from ..files.cells import (
-    SPREADSHEET_ERROR,
     Cell,
     Located,
     as_cell,
@@ -22,7 +20,8 @@ from ..files.cells import (
     starts_as_figure,
 )
 from ..files.echo import Echo, rows_named
-from ..files.long_text import LongText, as_utf8, too_wide
+from ..files.long_file import LongFile
+from ..files.long_text import LongText, too_wide
 from ..files.numbers import LARGEST, NumberReader
 from ..files.sheets import MAX_ROWS_ABOVE_HEADER, Row, require_one, sheets_in, split
 from ..files.source import Upload
@@ -31,7 +30,6 @@ from ..layouts.headers import key_of
 # The rows of draws that show what each column holds.
 _TOP_ROWS = 30
 _FOOT_BYTES = 3_000
-_COMMENT = re.compile(rf"\n(?!{SPREADSHEET_ERROR})#.*".encode())
 _SUMMARY = re.compile(
     r"(?:grand )?(?:total|sum|mean|average|median|sd|se|min|max|variance|[\d.]+ ?%)s?[.:]?",
     re.IGNORECASE,
@@ -89,15 +87,20 @@ class DrawTable:
             echo.leave_out(f"{rows_named(summaries)} of {self.name}", "a summary of the draws")
         return [*notes, *summaries, *empty]
 
-    def numbers(self, cells: pd.DataFrame, column: int) -> Floats:
-        """One column of a block, in which every cell must be a number."""
-        values = cells[column].to_numpy()
-        if values.dtype.kind in "iuf" and np.abs(values).max(initial=0) < LARGEST:
-            return values
-        return self._with_care(cells[column], self.names[column])
+    def numbers(self, cells: pd.DataFrame, columns: list[int]) -> Floats:
+        """A row for each of these columns of a block, in which every cell must be a number."""
+        chosen = cells[columns]
+        if all(dtype.kind in "iuf" for dtype in chosen.dtypes):
+            values = chosen.to_numpy(dtype=float).T
+            if values.min(initial=0) > -LARGEST and values.max(initial=0) < LARGEST:
+                return values
+        return np.array([self._with_care(cells[column], self.names[column]) for column in columns])
 
     def _with_care(self, cells: pd.Series, name: str) -> Floats:
-        values = np.array([cell if isinstance(cell, float) else np.nan for cell in cells])
+        if cells.dtype.kind in "iuf":
+            values = cells.to_numpy(dtype=float, copy=True)
+        else:
+            values = np.array([cell if isinstance(cell, float) else np.nan for cell in cells])
         unread = ~(np.abs(values) < LARGEST)
         for at, (number, cell) in zip(np.flatnonzero(unread), cells[unread].items(), strict=True):
             place = Located(as_cell(cell), number, name)
@@ -152,10 +155,9 @@ def table_of_workbook(
     return table_of_cells(sheet.name, names, cells, decimal, echo)
 
 
-def table_of_text(upload: Upload, decimal: str | None, echo: Echo) -> DrawTable:
-    name, content = upload.name, _without_comments(upload, echo)
-    separator, rows = _first_rows(name, content)
-    header = _header_of(name, rows, echo)
+def table_of_text(file: LongFile, decimal: str | None, echo: Echo) -> DrawTable:
+    separator, rows = _first_rows(file)
+    header = _header_of(file.name, rows, echo)
     names = [label(cell) for cell in header.cells]
     top = [row for row in rows if row.number > header.number]
     # R and pandas may number the rows, with no name above the numbers.
@@ -164,45 +166,30 @@ def table_of_text(upload: Upload, decimal: str | None, echo: Echo) -> DrawTable:
             names.insert(0, "")
     reader = _reader_for(top, separator, decimal, echo)
     # A note at the foot may have more separators in it than the header has.
-    foot = content[-_FOOT_BYTES:].decode(errors="ignore").split("\n")
+    foot = file.read(file.size - _FOOT_BYTES).decode(errors="ignore").split("\n")
     width = max(
         len(names), *(len(row.cells) for row in top), *(n.count(separator) + 1 for n in foot)
     )
-    text = LongText(name, content, separator, "".join(reader.marks), width, header.number)
-    return DrawTable(name, names, top, text.count_lines(), lambda _: text.blocks(), reader)
+    text = LongText(file, separator, "".join(reader.marks), width, header.number)
+    return DrawTable(file.name, names, top, file.lines, lambda _: text.blocks(), reader)
 
 
-def _first_rows(name: str, content: bytes) -> tuple[str, list[Row]]:
+def _first_rows(file: LongFile) -> tuple[str, list[Row]]:
     """The separator, and enough rows to hold any titles, the header and some draws."""
     start: list[bytes] = []
     filled = 0
-    for line in io.BytesIO(content):
-        start.append(line)
-        filled += not line.isspace()
-        if filled == MAX_ROWS_ABOVE_HEADER + _TOP_ROWS:
-            break
-    separator, lines = split(name, Upload(name, b"".join(start)).text())
+    with file.open() as opened:
+        for line in opened:
+            start.append(line)
+            filled += not line.isspace()
+            if filled == MAX_ROWS_ABOVE_HEADER + _TOP_ROWS:
+                break
+    separator, lines = split(file.name, Upload(file.name, b"".join(start)).text())
     rest = (Row(number, [*map(as_cell, cells)]) for number, cells in lines if any(cells))
     rows = list(islice(rest, _TOP_ROWS))
     if rows and not _is_figures(rows[len(rows) // 2].cells):
         rows += rest
     return separator, rows
-
-
-def _without_comments(upload: Upload, echo: Echo) -> bytes:
-    """As UTF-8, with lines that start with # and CmdStan's warm-up blanked, so rows keep count."""
-    content = as_utf8(upload)
-    if b"#" not in content:
-        return content
-    before, mark, after = content.partition(b"\n# Adaptation terminated")
-    if mark:
-        before, warm_up = re.subn(rb"\n[-\d].*", b"\n", before)
-        if warm_up:
-            echo.say(f"Not read, being the warm-up: {warm_up:,} draws of {upload.name}.")
-            content = before + mark + after
-    elif re.search(rb"^# +save_warmup ?= ?(1|true)", content, re.MULTILINE):
-        raise InputError(f"{upload.name} includes warm-up draws, and does not mark where they end.")
-    return _COMMENT.sub(b"\n", b"\n" + content)[1:]
 
 
 def _reader_for(top: list[Row], separator: str, decimal: str | None, echo: Echo) -> NumberReader:

@@ -54,7 +54,7 @@ def _pivoted(table: DrawTable, labels: list[int], values: list[int]) -> DrawTabl
     groups = {key: rows[np.argsort(order[rows])] for key, rows in groups.items()}
     first_key, first = next(iter(groups.items()))
     wide = {table.names[column]: cells[column].to_numpy()[first] for column in counters}
-    numbers = {column: table.numbers(cells, column) for column in values}
+    numbers = dict(zip(values, table.numbers(cells, values), strict=True))
     for key, rows in groups.items():
         if not np.array_equal(ids.to_numpy()[rows], ids.to_numpy()[first], equal_nan=True):
             raise InputError(

@@ -14,7 +14,8 @@ from ...core.joint_input import MAX_DRAWN_NUMBERS
 from ...core.scales import Floats
 from ...core.text import counted, natural_order
 from ..files.echo import Echo
-from ..files.source import MEGABYTE, Source, Upload, load, path_of, require_within
+from ..files.long_file import LongFile, open_long
+from ..files.source import MEGABYTE, Source, Upload, path_of, require_within
 from . import coda
 from .draw_tables import DrawTable, table_of_frame, table_of_text, table_of_workbook
 from .long_draws import widened
@@ -33,12 +34,13 @@ def open_run(
         raise InputError(f"Give 1 to {MAX_CHAINS} chains, not {len(sources)}.")
     require_within(sum(map(_size, sources)), MAX_RUN_BYTES, "the files of draws")
     frames = [item for item in sources if isinstance(item, pd.DataFrame)]
-    files = [load(s, MAX_RUN_BYTES, echo) for s in sources if not isinstance(s, pd.DataFrame)]
-    if not frames and (chains := coda.tables_of(files, echo)):
+    files = [open_long(s, MAX_RUN_BYTES, echo) for s in sources if not isinstance(s, pd.DataFrame)]
+    texts = [file for file in files if isinstance(file, LongFile)]
+    if len(texts) == len(sources) and (chains := coda.tables_of(texts, echo)):
         return chains
     tables = [
         table_of_workbook(file, sheet, decimal, echo)
-        if file.is_workbook
+        if isinstance(file, Upload)
         else table_of_text(file, decimal, echo)
         for file in files
     ]
@@ -73,11 +75,10 @@ def _read_into(draws: Floats, table: DrawTable, columns: list[int], echo: Echo) 
     end = 0
     for cells in table.blocks(columns):
         start, end = end, end + len(cells)
-        for row, column in zip(draws, columns, strict=True):
-            row[start:end] = table.numbers(cells, column)
+        draws[:, start:end] = table.numbers(cells, columns)
         for key, found in marks.items():
             if key in keys and keys.index(key) in cells:
-                found.append(table.numbers(cells, keys.index(key)))
+                found.extend(table.numbers(cells, [keys.index(key)]))
     if divergent := sum(map(np.count_nonzero, marks["divergent"])):
         echo.cautions.append(
             f"Stan reported {counted(divergent, 'divergent transition')} in {table.name}, "
