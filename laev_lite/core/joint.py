@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from .contrast import NormalContrast, SampledContrast
-from .scales import Floats, Integers
+from .scales import IDENTITY, Floats, Integers, Link
 
 SIMULATED_DRAWS = 100_000
 _NUMBERS_IN_CACHE = 100_000
@@ -30,6 +30,23 @@ def count_in_rows(marks: np.ndarray) -> np.ndarray:
 def _pairwise_sd(cov: Floats) -> Floats:
     variance = np.diag(cov)
     return np.sqrt(np.maximum(variance[:, None] + variance - 2 * cov, 0))
+
+
+@dataclass(frozen=True)
+class Margin:
+    """A step on a link's scale, between values that are outcomes times `sign`."""
+
+    step: float
+    link: Link = IDENTITY
+    sign: int = 1
+
+    def ahead_of(self, values: Floats) -> Floats:
+        """What a rival must exceed, to beat these values by more than the step."""
+        if self.link == IDENTITY:
+            return values + self.step
+        with np.errstate(divide="ignore", over="ignore"):
+            linked = self.link.forward(self.sign * values)
+            return self.sign * self.link.inverse(linked + self.sign * self.step)
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,9 +119,9 @@ class SampledJoint:
         return (slice(start, start + height) for start in range(0, treatments, height))
 
     def exceedance(
-        self, margin: float, rows: Integers | slice = _ALL, at_least: float = 0.0
+        self, margin: Margin, rows: Integers | slice = _ALL, at_least: float = 0.0
     ) -> Floats:
-        """Pr(row treatment - column treatment > margin), among the chosen `rows`.
+        """Pr(the row's treatment beats the column's by more than the margin), among `rows`.
 
         A chance below `at_least` may be left as NaN, which saves counting all its draws.
         """
@@ -117,15 +134,15 @@ class SampledJoint:
             known[np.ix_(best_first, best_first)] = self._count_wins(margin, best_first, at_least)
         return known[pairs]
 
-    def _count_wins(self, margin: float, rows: Integers, at_least: float) -> Floats:
+    def _count_wins(self, margin: Margin, rows: Integers, at_least: float) -> Floats:
         """A pair is open until it would miss `at_least` even if it won in every draw left."""
         total = left = self.draws.shape[1]
         wins, is_open = np.zeros((len(rows),) * 2), np.ones((len(rows),) * 2, dtype=bool)
         for whole in self.blocks():
             block, ends = whole[rows], len(rows) - is_open[::-1].argmax(axis=0)
             for column in np.flatnonzero(is_open.any(axis=0)):
-                rivals = slice(ends[column])
-                wins[rivals, column] += count_in_rows(block[rivals] > block[column] + margin)
+                rivals, bar = slice(ends[column]), margin.ahead_of(block[column])
+                wins[rivals, column] += count_in_rows(block[rivals] > bar)
             left -= block.shape[1]
             is_open = (wins + left) / total >= at_least
         return np.where(is_open, wins / total, np.nan)
@@ -197,12 +214,14 @@ class NormalJoint:
         ahead = np.take_along_axis(self.mean, leader, axis=-1)
         return NormalContrast(ahead - self.mean[..., rows], self.pairwise_sd[leader, rows])
 
-    def exceedance(self, margin: float, rows: Integers | slice = _ALL) -> Floats:
-        """Pr(row treatment - column treatment > margin), among the chosen `rows`."""
+    def exceedance(self, margin: Margin, rows: Integers | slice = _ALL) -> Floats:
+        """As for draws, but the margin must be on this distribution's own scale."""
+        assert margin.link == IDENTITY
         mean, sd = self.mean[..., rows], self.pairwise_sd[rows][:, rows]
         lead = mean[..., :, None] - mean[..., None, :]
         # A certain tie is no win.
-        return np.where(sd == 0, lead > margin, NormalContrast(lead, sd).probability(margin))
+        chance = NormalContrast(lead, sd).probability(margin.step)
+        return np.where(sd == 0, lead > margin.step, chance)
 
     @cached_property
     def sampled(self) -> SampledJoint:

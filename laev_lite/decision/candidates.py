@@ -8,7 +8,7 @@ import numpy as np
 
 from ..core.contrast import Uncertain
 from ..core.effects import Effects
-from ..core.joint import SampledJoint, count_in_rows
+from ..core.joint import Joint, Margin, SampledJoint, count_in_rows
 from ..core.scales import Floats, Integers
 from .mcid import Difference
 
@@ -67,25 +67,35 @@ class Candidates:
     def chance_of_beating(self, hurdle: Difference) -> Floats:
         """Pr(the row's treatment beats the column's by more than the hurdle)."""
         if hurdle not in self._chances:
-            joint = self.effects.on_link(hurdle.link_as_hurdle(self.effects))
-            self._chances[hurdle] = joint.exceedance(hurdle.step, self.rows)
+            joint, margin = self._compared(hurdle)
+            self._chances[hurdle] = joint.exceedance(margin, self.rows)
         return self._chances[hurdle]
 
-    def clearly_beats(self, hurdle: Difference, cut_off: float | Floats) -> np.ndarray:
-        """Mark where that chance is above the cut-off, which may be one for each pair.
+    def deciding_chances(self, hurdle: Difference, lowest_cut_off: float | Floats) -> Floats:
+        """The same, but it may be 0 for a pair that has no bearing on GRADE's categories.
 
-        On draws, pairs are dear, so only the reference and those that beat it are compared. No
-        other pair has any bearing on GRADE's categories.
+        On draws, pairs are dear. Only the reference and those that beat it are compared, and only
+        until they are sure to miss the cut-off, which may be one for each pair.
         """
-        joint = self.effects.on_link(hurdle.link_as_hurdle(self.effects))
+        joint, margin = self._compared(hurdle)
         if not isinstance(joint, SampledJoint):
-            return self.chance_of_beating(hurdle) > cut_off
-        beats = np.zeros((len(self.rows),) * 2, dtype=bool)
-        cut_offs = np.broadcast_to(cut_off, beats.shape)
-        wins = count_in_rows(joint.draws > joint.draws[self.rows[REFERENCE]] + hurdle.step)
-        takes_part = wins[self.rows] / joint.draws.shape[1] > cut_offs[:, REFERENCE]
-        takes_part[REFERENCE] = True
-        pairs = np.ix_(takes_part, takes_part)
-        chance = joint.exceedance(hurdle.step, self.rows[takes_part], at_least=cut_offs.min())
-        beats[pairs] = chance > cut_offs[pairs]
-        return beats
+            return self.chance_of_beating(hurdle)
+        chance = np.zeros((len(self.rows),) * 2)
+        cut_offs = np.broadcast_to(lowest_cut_off, chance.shape)
+        wins = count_in_rows(joint.draws > margin.ahead_of(joint.draws[self.rows[REFERENCE]]))
+        over_reference = wins[self.rows] / joint.draws.shape[1]
+        takes_part = over_reference > cut_offs[:, REFERENCE]
+        among = joint.exceedance(margin, self.rows[takes_part], at_least=cut_offs.min())
+        chance[np.ix_(takes_part, takes_part)] = np.nan_to_num(among)
+        chance[:, REFERENCE] = over_reference
+        return chance
+
+    def clearly_beats(self, hurdle: Difference, cut_off: float | Floats) -> np.ndarray:
+        return self.deciding_chances(hurdle, cut_off) > cut_off
+
+    def _compared(self, hurdle: Difference) -> tuple[Joint, Margin]:
+        """The model's own values if the hurdle is on their scale, and otherwise the risks."""
+        link = hurdle.link_as_hurdle(self.effects)
+        if link == self.effects.measure.link:
+            return self.effects.model, Margin(hurdle.step)
+        return self.effects.natural, Margin(hurdle.step, link, self.effects.sign)

@@ -61,10 +61,11 @@ class GradeRule:
 
     def verdicts(self, candidates: Candidates) -> dict[str, "GradeVerdict"]:
         """Each candidate's verdict with its working."""
-        chance = candidates.chance_of_beating(self.hurdle)
+        lenient, strict = self._within_error(candidates)
+        chance = candidates.deciding_chances(self.hurdle, lenient)
         beats = chance > self.cut_off
         category, recommended = categories(beats), top_category(beats)
-        by_chance = [top_category(chance > cut_off) for cut_off in self._within_error(candidates)]
+        by_chance = [top_category(chance > cut_off) for cut_off in (lenient, strict)]
         borderline = (np.array(by_chance) != recommended).any(axis=0)
         last_step = beats & (category >= category[:, None] - 1) & (category[:, None] > 1)
         return {

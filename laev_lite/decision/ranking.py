@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..core.effects import Effects, require_effects
-from ..core.joint import Joint, count_in_rows
+from ..core.joint import Joint, Margin, count_in_rows
 from ..core.scales import Floats
 from .candidates import REFERENCE, Candidates
 from .mcid import Mcid, as_mcid
@@ -75,7 +75,7 @@ def times_best(draws: Floats, top: Floats) -> np.ndarray:
 
 def sucra(joint: Joint) -> Floats:
     """The expected share of rivals beaten, which is also the P-score. A tie counts as a half."""
-    beats = joint.exceedance(0.0)
+    beats = joint.exceedance(Margin(0.0))
     rivals = len(beats) - 1
     lead = beats.sum(axis=1) - beats.sum(axis=0)
     return (1 + lead / max(rivals, 1)) / 2

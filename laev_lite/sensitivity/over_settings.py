@@ -22,8 +22,8 @@ _WIDEST_RATIO_SHOWN = math.log(20)
 def over_cut_off(decision: Decision) -> Sweep:
     """A verdict can flip only where the cut-off passes one of the pairwise chances."""
     candidates, chosen = decision.candidates, decision.grade_probability
-    chance = candidates.chance_of_beating(decision.grade_rule.hurdle)
     low, high = min(_LOWEST_CUT_OFF, chosen), max(_HIGHEST_CUT_OFF, chosen)
+    chance = candidates.deciding_chances(decision.grade_rule.hurdle, low)
     stretches = stretches_between(
         low, high, chance.ravel(), lambda cut_off: candidates.named(top_category(chance > cut_off))
     )

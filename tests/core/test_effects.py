@@ -5,7 +5,7 @@ from scipy import integrate, special, stats
 
 import laev_lite as ll
 from laev_lite.core.effects import shifted
-from laev_lite.core.joint import SampledJoint
+from laev_lite.core.joint import Margin, SampledJoint
 
 NAMES = ["Ref", "A", "B"]
 BENEFIT = {"reference": "Ref", "higher_is_better": True}
@@ -131,9 +131,9 @@ def test_counting_stops_early_only_for_chances_below_the_floor(at_least):
     draws[:, :100] *= -1  # so that the rough order is wrong
     joint, rows = SampledJoint(draws, 40_000), random.permutation(14)[:11]
     expected = (draws[rows, None] > draws[rows] + 0.5).mean(axis=2)
-    chance = joint.exceedance(0.5, rows, at_least)
+    chance = joint.exceedance(Margin(0.5), rows, at_least)
     np.testing.assert_array_equal(chance, np.where(expected >= at_least, expected, np.nan))
-    np.testing.assert_array_equal(joint.exceedance(0.5, rows), expected)
+    np.testing.assert_array_equal(joint.exceedance(Margin(0.5), rows), expected)
 
 
 @pytest.mark.parametrize("higher_is_better", [True, False])
