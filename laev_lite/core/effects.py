@@ -324,9 +324,8 @@ class Effects(Described):
         if not rows:
             raise InputError("The decision set is empty.")
         chosen = replace(self, decision_set=tuple(self.treatments[row] for row in rows))
-        # Slow to work out from many draws, and the same for any decision set.
-        for name in {"absolute_values", "_on_other_links"} & vars(self).keys():
-            vars(chosen)[name] = vars(self)[name]
+        if "absolute_values" in vars(self):
+            return with_known_values(chosen, self.absolute_values)
         return chosen
 
     def with_baseline(self, baseline: Baseline | None, seed: int = 1) -> "Effects":
@@ -475,13 +474,7 @@ class Effects(Described):
             return self.model
         if link == self.link:
             return self.natural
-        if link not in self._on_other_links:
-            self._on_other_links[link] = through_link(self.absolute_values, link, self.sign)
-        return self._on_other_links[link]
-
-    @cached_property
-    def _on_other_links(self) -> dict[Link, SampledJoint]:
-        return {}
+        return through_link(self.absolute_values, link, self.sign)
 
     def relative(self, reference: str | None = None) -> pd.DataFrame:
         """Tabulate each treatment minus the reference, on the model's scale.
@@ -569,20 +562,10 @@ class Effects(Described):
         ]
 
 
-def shifted(effects: Effects, shift: Floats) -> Effects:
-    """Add to each treatment's draws, on the model's scale."""
-    joint, reference = effects.model.sampled, effects.row(effects.reference)
-    model = replace(joint, draws=joint.draws + shift[:, None])
-    moved = replace(effects, model=model)
-    rows = [reference, *np.flatnonzero(shift != shift[reference])]
-    if effects.natural is not effects.model and 2 * len(rows) < len(shift):
-        # Only the risks of the few treatments that move against the reference are made again.
-        names = tuple(effects.treatments[row] for row in rows)
-        few = replace(effects, treatments=names, model=model.select(rows))
-        values = effects.absolute_values.draws.copy()
-        values[rows] = few.absolute_values.draws
-        vars(moved)["absolute_values"] = replace(joint, draws=values)
-    return moved
+def with_known_values(effects: Effects, absolute_values: SampledJoint) -> Effects:
+    """Give new effects their `absolute_values`, which are slow to work out from many draws."""
+    vars(effects)["absolute_values"] = absolute_values
+    return effects
 
 
 def require_effects(effects: object) -> None:

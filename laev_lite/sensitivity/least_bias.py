@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core.effects import Effects, shifted
+from ..core.effects import Effects
 from ..core.errors import InputError
 from ..core.joint import NormalJoint
 from ..core.progress import progress_bar
@@ -18,6 +18,7 @@ from ..decision.candidates import REFERENCE, Candidates
 from ..decision.grade import GradeRule
 from ..decision.recommendation import Decision
 from ..decision.two_stage import Rule
+from .shifting import shifted
 from .thinning import Thinned
 
 # From shifts in the effects, a row each, to what the rule recommends after each.

@@ -112,10 +112,12 @@ def _step_needed(decision: Decision, rule: Rule, name: str, leader: str) -> floa
     widest = rule.adjusted_gap(gap, 0.0)
     if widest <= 0:
         return 0.0
+    # The draws go as an argument, as brentq's function outlives the call.
     threshold = brentq(
-        lambda trial: trial - rule.adjusted_gap(gap, trial),
+        lambda trial, gap: trial - rule.adjusted_gap(gap, trial),
         0.0,
         1.01 * widest,
+        args=(gap,),
         xtol=_TOLERANCE * widest,
     )
     if mcid.link_for(effects) == effects.link:

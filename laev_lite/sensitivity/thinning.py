@@ -14,7 +14,7 @@ import numpy as np
 from ..core.contrast import Uncertain
 from ..core.effects import Effects
 from ..core.joint import SampledJoint
-from ..core.scales import Floats
+from ..core.scales import Floats, Integers
 from ..decision.candidates import REFERENCE, Candidates
 from ..decision.mcid import Difference
 from ..decision.recommendation import Decision
@@ -47,6 +47,10 @@ def _thinned(effects: Effects, draws: int) -> Effects:
 @dataclass(frozen=True, eq=False)
 class _Changed(Candidates):
     thinned: Thinned
+
+    @cached_property
+    def rows(self) -> Integers:
+        return self.thinned.before.rows
 
     def gap(self, leader: Any) -> Uncertain:
         all_draws, before = self.thinned.all_draws, self.thinned.before

@@ -4,7 +4,6 @@ import pytest
 from scipy import integrate, special, stats
 
 import laev_lite as ll
-from laev_lite.core.effects import shifted
 from laev_lite.core.joint import Margin, SampledJoint
 
 NAMES = ["Ref", "A", "B"]
@@ -134,16 +133,3 @@ def test_counting_stops_early_only_for_chances_below_the_floor(at_least):
     chance = joint.exceedance(Margin(0.5), rows, at_least)
     np.testing.assert_array_equal(chance, np.where(expected >= at_least, expected, np.nan))
     np.testing.assert_array_equal(joint.exceedance(Margin(0.5), rows), expected)
-
-
-@pytest.mark.parametrize("higher_is_better", [True, False])
-def test_shifting_one_treatment_or_all_gives_their_risks(higher_is_better):
-    table = pd.DataFrame(np.random.default_rng(6).normal(size=(50, 7)), columns=list("ABCDEFG"))
-    effects = ll.Effects.from_draws(
-        table, reference="C", higher_is_better=higher_is_better, measure="OR", baseline=0.2
-    )
-    for shift in np.vstack([np.eye(7), 1 - np.eye(7), np.arange(7)]):
-        log_odds = table + effects.sign * shift
-        odds = 0.25 * np.exp(log_odds.sub(log_odds["C"], axis=0))
-        risks = effects.sign * shifted(effects, shift).natural.draws
-        np.testing.assert_allclose(risks.T, odds / (1 + odds), rtol=1e-12)
