@@ -1,6 +1,9 @@
 """Every explorer in JupyterLab in Chromium, from a key press to the new picture.
 
 The peer is `interact` with inline matplotlib, drawing the same figure from the same functions.
+Each control is moved five times, and the median counts. The clock stops at the first screen frame
+for which the new picture is ready. Ours draws ahead around the control in hand, so the first move,
+for which it has nothing ready, is shown apart. A long jump of a slider takes about as long.
 python -m benchmarks.explorers [PART OF A NAME]
 """
 
@@ -20,6 +23,8 @@ from scripts.find_explorers import explorer_names
 from scripts.live_jupyter import lab_command, notebook_in_lab
 
 MOVES = 5
+# Between moves: a key tapped as fast as one can, or a list opened and an option picked.
+PAUSE_MS = {"slider": 60, "select-one": 500, "checkbox": 500}
 IMPORTS = """from benchmarks.explorers import with_interact
 from scripts.find_explorers import make_explorer"""
 CONTROLS = ".jp-OutputArea :is(.noUi-handle, select, [type=range], [type=checkbox])"
@@ -28,13 +33,21 @@ LOW_NOW_HIGH = """e => e.min
     ? [e.min, e.value, e.max] : [e.ariaValueMin, e.ariaValueNow, e.ariaValueMax]"""
 STOPWATCH = """() => {
     window.lap = new Promise(resolve => {
+        const picture = () => document.querySelector('.jp-OutputArea img');
+        const before = picture().src;
         let started;
+        function look() {
+            const waited = performance.now() - started;
+            if (picture()?.complete && picture().src !== before) resolve(waited);
+            else if (waited > 2000) resolve(null);
+            else requestAnimationFrame(look);
+        }
+        function start() {
+            if (!started) requestAnimationFrame(look);
+            started ??= performance.now();
+        }
         for (const kind of ['keydown', 'click', 'input'])
-            document.addEventListener(kind, () => started ??= performance.now(), true);
-        document.addEventListener('load', () => {
-            if (started) requestAnimationFrame(() => resolve(performance.now() - started));
-        }, true);
-        setTimeout(() => resolve(null), 2000);
+            document.addEventListener(kind, start, {capture: true, once: true});
     });
 }"""
 
@@ -102,40 +115,42 @@ def laps(page, control):
         times.append(page.evaluate("lap"))
         if times == [None, None]:
             break
-        page.wait_for_timeout(60)
+        page.wait_for_timeout(PAUSE_MS[kind])
     return [lap for lap in times if lap]
 
 
 def measure(page, name):
-    """Ours and the peer on the first slider that moves the picture, and our slowest control."""
+    """Ours and the peer on the first slider that moves the picture; our first and slowest."""
     show(page, f"make_explorer({name!r})")
     controls = list(enumerate(page.locator(CONTROLS).all()))
     controls = [(n, control) for n, control in controls if control.is_visible()]
     controls.sort(key=lambda pair: pair[1].evaluate(KIND) != "slider")
-    ours = {n: median(times) for n, control in controls if (times := laps(page, control))}
+    ours = {n: times for n, control in controls if (times := laps(page, control))}
     first = next(iter(ours))
     show(page, f"with_interact(make_explorer({name!r}))")
     theirs = laps(page, page.locator(CONTROLS).nth(first))
-    return ours[first], median(theirs), max(ours.values())
+    return median(ours[first]), median(theirs), ours[first][0], max(map(max, ours.values()))
 
 
 if __name__ == "__main__":
     names = [name for name in explorer_names() if all(part in name for part in sys.argv[1:])]
-    print("| Explorer | Ours (ms) | `interact` (ms) | Speed-up | Our slowest control (ms) |")
-    print("|---|---|---|---|---|")
-    ratios = []
+    print("| Explorer | Ours (ms) | `interact` (ms) | Speed-up | Our first move | Our slowest |")
+    print("|---|---|---|---|---|---|")
+    ratios, first_ratios = [], []
     with tempfile.TemporaryDirectory() as folder:
         notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell()])
         notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
         nbformat.write(notebook, path := Path(folder, "explorers.ipynb"))
         with notebook_in_lab(path) as page:
             for name in names:
-                ours, theirs, slowest = measure(page, name)
+                ours, theirs, first, slowest = measure(page, name)
                 ratios.append(theirs / ours)
+                first_ratios.append(theirs / first)
                 lesson, *_, explorer = name.removesuffix("_explorer").split(".")
                 print(
                     f"| {lesson}: {explorer} | {ours:.0f} | {theirs:.0f} | {ratios[-1]:.1f}x "
-                    f"| {slowest:.0f} |".replace("_", " "),
+                    f"| {first:.0f} | {slowest:.0f} |".replace("_", " "),
                     flush=True,
                 )
     print(f"\nMedian speed-up over {len(ratios)} explorers: {median(ratios):.1f}x")
+    print(f"For the first move: {median(first_ratios):.1f}x")

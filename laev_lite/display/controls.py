@@ -42,7 +42,11 @@ class Slider(Control):
 
     @traitlets.validate("value")
     def _within_range(self, proposal: Any) -> float:
-        return min(max(float(proposal.value), self.min), self.max)
+        return self.from_browser(proposal.value)
+
+    def from_browser(self, sent: float) -> float:
+        """The nearest number in its range."""
+        return min(max(float(sent), self.min), self.max)
 
     def as_data(self) -> dict[str, Any]:
         """What the browser needs to draw it."""

@@ -3,7 +3,9 @@
 import base64
 import inspect
 import io
+import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import count
 from typing import Any
@@ -18,8 +20,10 @@ from .blitting import Backdrop
 from .controls import Control
 from .picture import Picture, screen_size
 
-# Enough to go back and forth between the options of a choice without redrawing their text.
-_BACKDROPS_KEPT = 8
+# Enough for the options on either side of a choice, so that their text is not redrawn.
+_BACKDROPS_KEPT = 9
+# A move must wait for any picture that is being drawn ahead, so slow ones are not.
+_MOST_SECONDS_AHEAD = 0.25
 # A PNG takes as long to encode as the picture takes to draw. This takes a sixth of that, and keeps
 # thin coloured lines sharp.
 _JPEG = {"quality": 93, "subsampling": "4:4:4"}
@@ -35,6 +39,7 @@ class Explorer(anywidget.AnyWidget):
         them. It is slow, and runs again only when a control that it names changes.
     draw : callable
         `draw(axes, ...)` adds what moves, and returns the readout: a list of sentences and tables.
+        Both are also called ahead, for values near those of the control that the user is on.
     controls : mapping of str to Control
         Made by `slider`, `choice` and `switch`, in `laev_lite.display.controls`.
     alt : str
@@ -62,7 +67,9 @@ class Explorer(anywidget.AnyWidget):
     ['The odds are 1.00.']
     """
 
-    _esm = browser.source("elements.js", "numbers.js", "explorer.js", "explorer_widget.js")
+    _esm = browser.source(
+        "elements.js", "numbers.js", "frames_ahead.js", "explorer.js", "explorer_widget.js"
+    )
     _css = browser.source("widgets.css")
     # All that the browser is told: what never changes, and what each move does.
     panel = traitlets.Dict().tag(sync=True)
@@ -89,7 +96,7 @@ class Explorer(anywidget.AnyWidget):
         drawn = {name: control.as_data() for name, control in self.controls.items()}
         panel = {"alt": alt, "controls": drawn, "presets": list(self.presets)}
         super().__init__(panel=panel, view=self._new_view())
-        self.on_msg(self._on_move)
+        self.on_msg(self._on_message)
         for control in self.controls.values():
             control.observe(self._redraw, ["value", "visible"])
 
@@ -139,9 +146,7 @@ class Explorer(anywidget.AnyWidget):
 
     def arguments_of(self, function: Callable[..., Any]) -> dict[str, Any]:
         """The current values of the controls that a function names."""
-        parameters = inspect.signature(function).parameters
-        takes_all = any(each.kind is each.VAR_KEYWORD for each in parameters.values())
-        return {name: x for name, x in self.values.items() if takes_all or name in parameters}
+        return _named_by(function, self.values)
 
     @property
     def backdrop(self) -> Backdrop:
@@ -151,12 +156,27 @@ class Explorer(anywidget.AnyWidget):
     def _new_backdrop(self, **values: Any) -> Backdrop:
         return Backdrop(lambda figure: self.make_backdrop(figure, **values), self.size)
 
-    def _on_move(self, _widget: object, move: dict[str, Any], _buffers: object) -> None:
+    def _on_message(self, _widget: object, message: dict[str, Any], _buffers: object) -> None:
+        if "ahead" in message:
+            self.send(self._frame_ahead(message["ahead"]))
+        else:
+            self._move(message)
+
+    def _from_browser(self, sent: Mapping[str, Any]) -> dict[str, Any]:
+        return {name: self.controls[name].from_browser(sent[name]) for name in sent}
+
+    def _frame_ahead(self, sent: dict[str, Any]) -> dict[str, Any]:
+        """A picture that a move may ask for next, or nothing. No control is moved."""
+        if self._seconds_to_draw < _MOST_SECONDS_AHEAD:
+            # If these values are ever chosen, the move itself reports the error.
+            with suppress(Exception):
+                return {"values": sent} | _as_frame(self._drawn(self._from_browser(sent)))
+        return {}
+
+    def _move(self, move: dict[str, Any]) -> None:
         preset = {**self._start, **self.presets[move["preset"]]} if "preset" in move else {}
-        sent = move.get("values", {})
-        moved = {name: self.controls[name].from_browser(sent[name]) for name in sent}
         try:
-            self.set(**(preset | moved))
+            self.set(**(preset | self._from_browser(move.get("values", {}))))
         except Exception:
             # The browser waits for a reply, and must not pass the old picture off as the new.
             self.view = self.view | self._settings() | {"failed": True}
@@ -175,14 +195,16 @@ class Explorer(anywidget.AnyWidget):
         }
 
     def _new_view(self) -> dict[str, Any]:
-        values = self.arguments_of(self.draw)
-        image, readout = self.backdrop.with_marks(lambda axes: self.draw(axes, **values))
-        self.picture = Picture(image, self.alt, readout)
-        image.save(jpeg := io.BytesIO(), "jpeg", **_JPEG)
-        src = "data:image/jpeg;base64," + base64.b64encode(jpeg.getvalue()).decode("ascii")
-        width, height = screen_size(image)
-        drawn = {"src": src, "width": width, "height": height, "readout": as_html(readout)}
-        return self._settings() | drawn
+        self.picture = self._drawn(self.values)
+        return self._settings() | _as_frame(self.picture)
+
+    def _drawn(self, values: Mapping[str, Any]) -> Picture:
+        started = time.perf_counter()
+        backdrop = self._backdrop_for(**_named_by(self.make_backdrop, values))
+        arguments = _named_by(self.draw, values)
+        image, readout = backdrop.with_marks(lambda axes: self.draw(axes, **arguments))
+        self._seconds_to_draw = time.perf_counter() - started
+        return Picture(image, self.alt, readout)
 
     def __repr__(self) -> str:
         return repr(self.picture)
@@ -193,3 +215,17 @@ class Explorer(anywidget.AnyWidget):
         still = self.picture._repr_mimebundle_()
         still["text/html"] = f'<div class="laev-still">{still["text/html"]}</div>'
         return widget | still
+
+
+def _named_by(function: Callable[..., Any], values: Mapping[str, Any]) -> dict[str, Any]:
+    parameters = inspect.signature(function).parameters
+    takes_all = any(each.kind is each.VAR_KEYWORD for each in parameters.values())
+    return {name: value for name, value in values.items() if takes_all or name in parameters}
+
+
+def _as_frame(picture: Picture) -> dict[str, Any]:
+    """A picture and its readout, as the browser takes them."""
+    picture.image.save(jpeg := io.BytesIO(), "jpeg", **_JPEG)
+    src = "data:image/jpeg;base64," + base64.b64encode(jpeg.getvalue()).decode("ascii")
+    width, height = screen_size(picture.image)
+    return {"src": src, "width": width, "height": height, "readout": as_html(picture.readout)}

@@ -159,6 +159,41 @@ def test_every_kind_of_control_changes_the_picture(explorer):
     assert explorer.get_by_alt_text("A line").screenshot() != before
 
 
+# Steps a slider, and gives the readout before the kernel can have replied.
+STEP_AT_ONCE = """(slider, steps) => {
+    slider.stepUp(steps);
+    slider.dispatchEvent(new Event('input'));
+    return slider.closest('.laev-explorer').querySelector('.laev-readout').textContent;
+}"""
+
+
+def test_near_positions_are_drawn_ahead_and_far_ones_follow(page, explorer):
+    slider = explorer.get_by_role("slider", name="SD")
+    # A busy machine may need longer. Each try has a new price, so that no move has drawn it yet.
+    for price in range(101, 111):
+        explorer.get_by_role("button", name="Reset").click()
+        type_in(explorer.get_by_label("Price, as a number"), str(price))
+        expect(explorer).to_contain_text(f"SD 2, price {price},")
+        slider.hover()
+        page.wait_for_timeout(500 * (price - 100))
+        if (shown := slider.evaluate(STEP_AT_ONCE, 3)).startswith("SD 2.3,"):
+            break
+    assert shown == f"SD 2.3, price {price}, shape o, filled False."
+    assert slider.evaluate(STEP_AT_ONCE, 22) == shown
+    expect(explorer).to_contain_text(f"SD 4.5, price {price},")
+
+
+def test_a_move_that_showed_at_once_still_reaches_the_kernel(page, explorer):
+    explorer.get_by_role("button", name="Reset").click()
+    slider = explorer.get_by_role("slider", name="SD")
+    slider.hover()
+    page.wait_for_timeout(600)
+    slider.press("ArrowLeft")
+    # Only the kernel can draw this, and it does so from its own values.
+    type_in(explorer.get_by_label("Price, as a number"), "12345")
+    expect(explorer).to_contain_text("SD 1.9, price 12345,")
+
+
 def test_numbers_beside_a_slider_are_read_as_people_type_them(explorer):
     for label, typed, shown in [
         ("SD", "1,6", "SD 1.6,"),

@@ -68,7 +68,7 @@ def test_every_move_from_the_browser_gets_a_reply(explorer):
     assert move(values={"top": 1}) != first
     explorer.draw = lambda ax: 1 / 0
     with pytest.raises(ZeroDivisionError):
-        explorer._on_move(explorer, {"values": {"height": 5}}, [])
+        explorer._on_message(explorer, {"values": {"height": 5}}, [])
     assert explorer.view["failed"]
 
 
@@ -79,3 +79,41 @@ def test_an_unknown_control_option_or_preset_is_named(explorer):
         explorer.set(top=300)
     with pytest.raises(ll.InputError, match="Unknown preset 'Short'"):
         explorer.press("Short")
+
+
+@pytest.fixture
+def patient(monkeypatch):
+    monkeypatch.setattr("laev_lite.display.explorer._MOST_SECONDS_AHEAD", float("inf"))
+
+
+@pytest.fixture
+def ask_ahead(explorer, monkeypatch):
+    replies = []
+    monkeypatch.setattr(explorer, "send", replies.append)
+
+    def ask(**values):
+        explorer._handle_custom_msg({"ahead": values}, [])
+        return replies.pop()
+
+    return ask
+
+
+def test_a_frame_drawn_ahead_is_that_of_the_move_and_moves_nothing(explorer, ask_ahead, patient):
+    view, picture = explorer.view, explorer.picture
+    frame = ask_ahead(height=90, top=1)
+    assert explorer.values == {"height": 1, "top": 200}
+    assert explorer.view is view and explorer.picture is picture
+    assert "<p>&lt;b&gt;90&lt;/b&gt;</p>" in frame["readout"]
+    assert frame.items() <= explorer.set(height=90, top=400).view.items()
+
+
+def test_an_error_ahead_waits_for_the_move(explorer, ask_ahead, patient):
+    explorer.draw = lambda ax: 1 / 0
+    assert ask_ahead(height=2, top=0) == {}
+    assert "failed" not in explorer.view
+
+
+def test_a_slow_explorer_draws_nothing_ahead(explorer, ask_ahead, calls, monkeypatch):
+    monkeypatch.setattr("laev_lite.display.explorer._MOST_SECONDS_AHEAD", 0)
+    calls.clear()
+    assert (ask_ahead(height=2, top=0), calls) == ({}, [])

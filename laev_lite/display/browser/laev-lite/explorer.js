@@ -3,10 +3,14 @@
 // showExplorer(element, {alt, controls, presets}, ask) calls ask({preset, values}), with either or
 // both. It gives a function that must be handed each reply: {values, hidden, src, width, height,
 // readout}, with `failed` if those values have no picture. A choice's value is its position.
+// A fourth argument, from frames_ahead.js, is asked for the pictures around the control in hand.
 {
   const { make, button, keepKeys, readNumber, whichNumber } = laev;
   // Longer than any redraw takes, and short enough to be seen as the reply to a move.
   const PATIENCE_MS = 1500;
+  // How many of a control's positions are drawn ahead, on each side.
+  const REACH = 4;
+  const REST_MS = 150;
   const SILENT =
     "Nothing is running behind these controls just now, so the picture and numbers are out of date. " +
     "If this lasts, reload the page or, in JupyterLab, bring the lesson to life again.";
@@ -37,7 +41,8 @@
     return { problem: `${label}: please type a ${whole ? "whole " : ""}number ${range}.` };
   }
 
-  // Each kind of control gives {nodes, set}, and calls `move` with a new value.
+  // Each kind of control gives {nodes, set, stepped}, and calls `move` with a new value.
+  // `stepped(value, steps)` is the value so many positions on, or the last on that side.
   function slider(control, move, say) {
     const { label, min, max, step } = control;
     const range = make("input", { type: "range", min, max, step, ariaLabel: label });
@@ -61,24 +66,27 @@
       set(value);
       move(value);
     };
-    return { nodes: [range, box], set };
+    // The browser's own rounding gives exactly the numbers that a move will.
+    const stepped = (value, steps) => Object.assign(range.cloneNode(), { value: value + steps * step }).valueAsNumber;
+    return { nodes: [range, box], set, stepped };
   }
 
   function choice({ labels }, move) {
     const list = make("select", {}, ...labels.map((label) => make("option", {}, label)));
     list.onchange = () => move(list.selectedIndex);
-    return { nodes: [list], set: (position) => (list.selectedIndex = position) };
+    const stepped = (position, steps) => Math.min(Math.max(position + steps, 0), labels.length - 1);
+    return { nodes: [list], set: (position) => (list.selectedIndex = position), stepped };
   }
 
   function toggle(control, move) {
     const box = make("input", { type: "checkbox" });
     box.onchange = () => move(box.checked);
-    return { nodes: [box], set: (value) => (box.checked = value) };
+    return { nodes: [box], set: (value) => (box.checked = value), stepped: (value) => !value };
   }
 
   const KINDS = { slider, choice, switch: toggle };
 
-  function showExplorer(element, { alt, controls, presets }, ask) {
+  function showExplorer(element, { alt, controls, presets }, ask, ahead) {
     const image = make("img", { alt });
     const readout = make("div", { className: "laev-readout jp-RenderedHTMLCommon", role: "status" });
     const notice = make("div", { className: "laev-warning", role: "alert" });
@@ -88,12 +96,41 @@
       say(why);
     };
 
+    let painted = {};
+    function paint(frame) {
+      if (frame.src !== painted.src) Object.assign(image, { src: frame.src, width: frame.width, height: frame.height });
+      if (frame.readout !== painted.readout) readout.innerHTML = frame.readout;
+      painted = frame;
+    }
+
+    // The values on the controls, which only the kernel knows just after a preset is pressed.
+    let current = null;
+    let inHand = null;
+    let onwards = 1;
+    const drawnAhead = () => current && ahead?.find(current);
+    function lookAhead() {
+      if (!ahead || !current || !inHand || waiting) return;
+      const { name, stepped } = inHand;
+      const steps = Array.from({ length: REACH }, (_, n) => [onwards * (n + 1), -onwards * (n + 1)]).flat();
+      ahead.want(steps.map((count) => ({ ...current, [name]: stepped(current[name], count) })));
+    }
+
     // One request at a time. Moves made meanwhile are merged, so the picture never lags behind.
     let waiting = null;
     let next = null;
-    function request(change) {
+    let pause;
+    function request(change, isShowing) {
       next = change.preset ? change : { ...next, values: { ...next?.values, ...change.values } };
-      if (waiting) return;
+      ahead?.want([]);
+      clearTimeout(pause);
+      if (!isShowing) return send();
+      // There is no hurry, so the browser paints first, and the kernel is told once the hand rests.
+      requestAnimationFrame(() => setTimeout(lookAhead));
+      pause = setTimeout(send, REST_MS);
+    }
+
+    function send() {
+      if (waiting || !next) return;
       waiting = setTimeout(() => {
         outOfDate(SILENT);
         // The request may have been lost with the connection, so the next move asks again.
@@ -105,13 +142,33 @@
     }
 
     const rows = Object.entries(controls).map(([name, control]) => {
-      const move = (value) => request({ values: { [name]: value } });
-      const { nodes, set } = KINDS[control.kind](control, move, say);
+      function move(value) {
+        inHand = { name, stepped };
+        if (current) {
+          onwards = value < current[name] ? -1 : 1;
+          current = { ...current, [name]: value };
+        }
+        const frame = drawnAhead();
+        if (frame) paint(frame);
+        request({ values: { [name]: value } }, Boolean(frame));
+      }
+      // Not at once, as a click that follows would have to wait for the kernel.
+      function takeInHand() {
+        inHand = { name, stepped };
+        setTimeout(lookAhead, REST_MS);
+      }
+      const { nodes, set, stepped } = KINDS[control.kind](control, move, say);
       const row = make("label", { className: `laev-${control.kind}` }, make("span", {}, control.label));
       row.append(...nodes);
+      for (const event of ["pointerenter", "focusin"]) row.addEventListener(event, takeInHand);
+      row.onpointerleave = () => row.contains(document.activeElement) || (inHand = null);
       return { name, row, set };
     });
-    const buttons = presets.map((preset) => button(preset, () => request({ preset })));
+    function press(preset) {
+      current = null;
+      request({ preset });
+    }
+    const buttons = presets.map((preset) => button(preset, () => press(preset)));
     element.classList.add("laev-explorer", "mathjax_ignore");
     element.replaceChildren(
       make("div", { className: "laev-controls" }, ...rows.map(({ row }) => row)),
@@ -121,18 +178,21 @@
     );
     keepKeys(element);
 
-    return function show({ values, hidden, src, width, height, readout: html, failed }) {
+    return function show(view) {
       clearTimeout(waiting);
-      const change = next;
-      waiting = next = null;
-      outOfDate(failed ? FAILED : "");
-      Object.assign(image, { src, width, height });
-      readout.innerHTML = html;
-      if (change) return request(change);
+      waiting = null;
+      outOfDate(view.failed ? FAILED : "");
+      ahead?.keepReply(view);
+      // This reply may be to an earlier move than the picture that is already showing.
+      const frame = next && drawnAhead();
+      paint(frame || view);
+      if (next) return request(next, Boolean(frame));
+      current = view.values;
       for (const { name, row, set } of rows) {
-        set(values[name]);
-        row.hidden = hidden.includes(name);
+        set(current[name]);
+        row.hidden = view.hidden.includes(name);
       }
+      lookAhead();
     };
   }
 
