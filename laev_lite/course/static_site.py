@@ -6,7 +6,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from ..core.errors import InputError
-from .book.frames import Recording
+from .book.frames import FOLDER, Recording
 from .book.pages import CONTENTS, Book
 from .copying import SOURCE, holds_course
 
@@ -24,9 +24,9 @@ def build_site(folder: Path) -> Path:
     files = {_MARKER: b""} | {address: book[address] for address in notebooks}
     files |= {address: book[address] for address in book.addresses if address not in files}
     files |= recording.files
-    # Only now, so that a build that fails leaves the earlier one whole.
-    for name in {address.partition("/")[0] for address in files if "/" in address}:
-        shutil.rmtree(folder / name, ignore_errors=True)
+    # Only now, so that a build that fails leaves the earlier one whole. Frames are named by their
+    # content, and would pile up. Anything else that is not written over may be a tutor's own.
+    shutil.rmtree(folder / FOLDER, ignore_errors=True)
     for address, content in files.items():
         (folder / address).parent.mkdir(parents=True, exist_ok=True)
         (folder / address).write_bytes(content)

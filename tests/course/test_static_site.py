@@ -1,5 +1,6 @@
 import re
 from html import unescape
+from pathlib import Path
 
 import pytest
 
@@ -94,3 +95,20 @@ def test_the_site_is_not_built_over_other_files(tmp_path, capsys):
         main(["html", str(tmp_path)])
     assert "already holds other files" in capsys.readouterr().err
     assert (tmp_path / "index.html").read_text() == "mine"
+
+
+def test_a_rebuild_keeps_a_tutors_own_files(tmp_path, monkeypatch):
+    # One lesson is enough, and takes far less time than all.
+    names = [Path(name) for name in ("notebooks/00_start_here.ipynb", "docs/glossary.md")]
+    names.append(Path("docs/tutors_pack.md"))
+    monkeypatch.setattr("laev_lite.course.book.pages.listed", lambda: names)
+    main(["html", str(tmp_path)])
+    own = [tmp_path / name for name in ("kit/my_slides.pptx", "data/ours.csv", "docs/notes.txt")]
+    old_frame = tmp_path / "book/frames/of_an_earlier_edition.webp"
+    for path in *own, old_frame, tmp_path / "index.html":
+        path.parent.mkdir(exist_ok=True)
+        path.write_text("mine")
+    main(["html", str(tmp_path)])
+    assert [path.read_text() for path in own] == 3 * ["mine"]
+    assert not old_frame.exists()
+    assert "Start the course" in (tmp_path / "index.html").read_text("utf-8")
