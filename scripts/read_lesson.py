@@ -82,7 +82,7 @@ class Reading:
         return f"[{name}] "
 
     def _add_explorer(self, explorer: Explorer) -> None:
-        controls = [described(each) for each in explorer.controls.values() if each.visible]
+        controls = [described(each) for each in explorer.controls.values()]
         buttons = "  Buttons: " + " | ".join(explorer.presets)
         self.text.append("\n".join(["[EXPLORER]", *controls, buttons]))
         self.add(explorer.picture)

@@ -91,10 +91,7 @@ def sampled_joint(
 ) -> tuple[tuple[str, ...], SampledJoint]:
     if not isinstance(frame, pd.DataFrame) or len(frame) < 2:
         raise InputError("The draws must be a DataFrame: a column a treatment, two rows or more.")
-    if frame.size > MAX_DRAWN_NUMBERS:
-        raise InputError(
-            f"The draws hold {frame.size:,} numbers; the limit is {MAX_DRAWN_NUMBERS:,}. Thin them."
-        )
+    require_few_enough(frame.size, "The table of draws")
     given = treatment_names(frame.columns, "The table of draws")
     names = given if reference in given else (reference, *given)
     draws = np.zeros((len(names), len(frame)))
@@ -118,10 +115,20 @@ def sampled_joint(
                 f"Unknown reference '{reference}': column '{name}' looks like the reference. "
                 "If it is not, add the reference as a column of zeros."
             )
-    effective = len(frame) if effective_draws is None else effective_draws
-    if finite_number(effective, "effective_draws") <= 0:
-        raise InputError(f"effective_draws must be above 0, not {effective}.")
-    return names, SampledJoint(draws, effective)
+    return names, SampledJoint(draws, effective_draws_or(effective_draws, len(frame)))
+
+
+def require_few_enough(numbers: int, what: str) -> None:
+    if numbers > MAX_DRAWN_NUMBERS:
+        raise InputError(
+            f"{what} holds {numbers:,} numbers; the limit is {MAX_DRAWN_NUMBERS:,}. Thin them."
+        )
+
+
+def effective_draws_or(given: float | None, default: float) -> float:
+    if given is not None and finite_number(given, "effective_draws") <= 0:
+        raise InputError(f"effective_draws must be above 0, not {given}.")
+    return default if given is None else given
 
 
 def require_risk_differences(names: tuple[str, ...], joint: Joint) -> None:

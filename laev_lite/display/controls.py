@@ -9,10 +9,9 @@ from ..core.errors import InputError, quoted
 
 
 class Control(traitlets.HasTraits):
-    """A labelled value. Setting `value`, or `visible`, updates the explorer that holds it."""
+    """A labelled value. Setting `value` updates the explorer that holds it."""
 
     value = traitlets.Any()
-    visible = traitlets.Bool(True)
 
     def __init__(self, label: str, value: Any) -> None:
         super().__init__()

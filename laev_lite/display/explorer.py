@@ -98,7 +98,7 @@ class Explorer(anywidget.AnyWidget):
         super().__init__(panel=panel, view=self._new_view())
         self.on_msg(self._on_message)
         for control in self.controls.values():
-            control.observe(self._redraw, ["value", "visible"])
+            control.observe(self._redraw, "value")
 
     @property
     def values(self) -> dict[str, Any]:
@@ -189,7 +189,6 @@ class Explorer(anywidget.AnyWidget):
     def _settings(self) -> dict[str, Any]:
         return {
             "values": {name: control.to_browser() for name, control in self.controls.items()},
-            "hidden": [name for name, control in self.controls.items() if not control.visible],
             # Only a changed view is sent, and a move that changes nothing needs its reply too.
             "number": next(self._view_numbers),
         }

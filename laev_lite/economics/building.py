@@ -5,8 +5,10 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 import pandas as pd
 
-from ..core.errors import InputError, finite_number, position_of, quoted
+from ..core.errors import InputError, position_of, quoted
+from ..core.joint_input import effective_draws_or
 from ..core.scales import Floats, Integers
+from ..core.text import sentences
 from .analysis import CostEffectiveness
 from .draws import FIT_ESS, Draws, as_numbers, checked_table, evenly_spaced
 from .markov import Cohort
@@ -59,7 +61,7 @@ def cost_effectiveness(
         raise InputError(f"Cost and health must name the same treatments; check {quoted(odd)}.")
     if reference is None:
         raise InputError("Name the reference treatment with reference=.")
-    cautions = [notes] if isinstance(notes, str) else list(notes)
+    cautions = list(sentences(notes))
     from_fits = [
         table.attrs[FIT_ESS]
         for table in (cost, health)
@@ -79,11 +81,6 @@ def cost_effectiveness(
     cost_draws, health_draws = map(
         np.ascontiguousarray, np.broadcast_arrays(costs.to_numpy().T, healths.to_numpy().T)
     )
-    effective = (
-        min([*counts, *from_fits], default=1) if effective_draws is None else effective_draws
-    )
-    if finite_number(effective, "effective_draws") <= 0:
-        raise InputError(f"effective_draws must be above 0, not {effective}.")
     return CostEffectiveness(
         names,
         cost_draws,
@@ -91,7 +88,7 @@ def cost_effectiveness(
         names[position_of(reference, names, "reference")],
         str(unit),
         str(currency),
-        effective,
+        effective_draws_or(effective_draws, min([*counts, *from_fits], default=1)),
         tuple(cautions),
     )
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from ..core.effects import Effects, require_effects
 from ..core.errors import InputError, finite_number
 from ..core.joint import NormalJoint
-from ..core.joint_input import MAX_DRAWN_NUMBERS, treatment_names
+from ..core.joint_input import MAX_DRAWN_NUMBERS, require_few_enough, treatment_names
 from ..core.scales import Floats, Integers
 
 Draws: TypeAlias = pd.DataFrame | pd.Series | Mapping[str, ArrayLike]
@@ -117,10 +117,7 @@ def checked_table(table: Draws, what: str) -> pd.DataFrame:
             f"{what} needs values for two treatments or more. If they are increments, "
             "add the comparator as 0."
         )
-    if frame.size > MAX_DRAWN_NUMBERS:
-        raise InputError(
-            f"{what} holds {frame.size:,} numbers; the limit is {MAX_DRAWN_NUMBERS:,}. Thin them."
-        )
+    require_few_enough(frame.size, what)
     values = np.empty(frame.shape[::-1])
     for row, name, (_, column) in zip(values, names, frame.items(), strict=True):
         row[:] = as_numbers(column)

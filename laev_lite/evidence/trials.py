@@ -38,7 +38,7 @@ class Trials(Network, Described):
     arms : DataFrame
         A row an arm, with each trial's rows together. It has study and treatment, and by outcome:
         events, n and perhaps time (binary); events and exposure (rate); or mean, se and perhaps
-        sd and n (continuous). A trial given as contrasts has only mean and se, for stand-in arms
+        sd and n (continuous). A trial given as contrasts has only mean and se, for pseudo-arms
         whose differences have the given effects and covariance. Where such trials are mixed with
         others, is_contrast marks them. `with_bias` adds bias_mean and bias_sd.
     outcome : {'binary', 'rate', 'continuous', 'contrast'}
@@ -75,7 +75,7 @@ class Trials(Network, Described):
 
     @cached_property
     def is_contrast(self) -> np.ndarray:
-        """Marks the stand-in arms of trials that were given as contrasts."""
+        """Marks the pseudo-arms of trials that were given as contrasts."""
         if "is_contrast" in self.arms:
             return self.arms["is_contrast"].to_numpy(dtype=bool)
         return np.full(len(self.arms), self.outcome == "contrast")
@@ -104,10 +104,7 @@ class Trials(Network, Described):
         >>> ll.read_trials(text).covariate("age").to_dict()
         {'P': 45.0}
         """
-        if self.covariates.columns.empty:
-            raise InputError(f"There is no covariate '{name}': the trials have no other columns.")
-        position_of(name, list(self.covariates.columns), "covariate")
-        given = self.covariates[str(name)].reindex(self.studies)
+        given = covariate_as_given(self, name)
         values = pd.to_numeric(given, errors="coerce").astype(float)
         if values.isna().any():
             words = given[values.isna()].dropna().unique()
@@ -318,6 +315,14 @@ class Trials(Network, Described):
             *(self.reading.describe() if self.reading else []),
             *self.notes,
         ]
+
+
+def covariate_as_given(trials: Trials, name: str) -> pd.Series:
+    """Numbers or words, one for each trial."""
+    if trials.covariates.columns.empty:
+        raise InputError(f"There is no covariate '{name}': the trials have no other columns.")
+    position_of(name, list(trials.covariates.columns), "covariate")
+    return trials.covariates[str(name)].reindex(trials.studies)
 
 
 def _as_list(names: str | Iterable[str]) -> list[str]:

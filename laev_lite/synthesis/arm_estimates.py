@@ -116,8 +116,6 @@ def _binary(trials: Trials, measure: Measure) -> tuple[Floats, Floats]:
     slope = {"OR": risk * (1 - risk), "HR": -(1 - risk) * np.log1p(-risk)}
     value = measure.link.forward(risk)
     if measure.code == "HR" and "time" in trials.arms:
-        if len(unknown := trials.arms["study"][trials.arms["time"].isna()].unique()):
-            raise InputError(f"The follow-up time is missing for {quoted(unknown)}.")
         value = value - np.log(trials.column("time"))
     return value, risk_variance / slope[measure.code] ** 2
 

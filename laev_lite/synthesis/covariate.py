@@ -9,7 +9,7 @@ import pandas as pd
 from ..core.errors import InputError, finite_number, position_of, quoted
 from ..core.scales import IDENTITY, Floats, Measure
 from ..core.text import natural_order
-from ..evidence.trials import Trials
+from ..evidence.trials import Trials, covariate_as_given
 from .arm_estimates import arm_estimates, arms_in_trials_where, has_counts
 
 BASELINE_RISK = "baseline risk"
@@ -178,10 +178,7 @@ def _shown(value: float) -> str:
 
 
 def _column(trials: Trials, name: str) -> pd.Series:
-    if trials.covariates.columns.empty:
-        raise InputError(f"There is no covariate '{name}': the trials have no other columns.")
-    position_of(name, list(trials.covariates.columns), "covariate")
-    column = trials.covariates[name].reindex(trials.studies)
+    column = covariate_as_given(trials, name)
     return column.map(str, na_action="ignore") if column.dtype == bool else column
 
 

@@ -1,4 +1,4 @@
-"""Stand-in arms must give back a trial's contrasts and their covariance. Data are made up."""
+"""Pseudo-arms must give back a trial's contrasts and their covariance. Data are made up."""
 
 from itertools import combinations
 

@@ -9,7 +9,7 @@ from ...core.errors import InputError, quoted
 from ...core.text import counted
 from ..files.cells import label
 from ..files.echo import Echo, rows_named
-from .contrasts import as_pairs, stand_in_arms
+from .contrasts import as_pairs, pseudo_arms
 from .layout import Outcome
 from .records import Record, by_study, trial_named
 
@@ -151,7 +151,7 @@ def _arms_of(trial: list[Record]) -> list[dict[str, str | float]]:
     study = trial[0].labels["study"]
     return [
         {"study": study, "treatment": treatment, "mean": mean, "se": math.sqrt(variance)}
-        for treatment, mean, variance in stand_in_arms(trial)
+        for treatment, mean, variance in pseudo_arms(trial)
     ]
 
 

@@ -1,4 +1,4 @@
-"""Turn a trial's contrasts into stand-in arms that have the same differences and covariance."""
+"""Turn a trial's contrasts into pseudo-arms that have the same differences and covariance."""
 
 import math
 from itertools import groupby
@@ -66,7 +66,7 @@ def _paired(arm: Record, baseline: Record) -> Record:
     return contrast
 
 
-def stand_in_arms(rows: list[Record]) -> list[Arm]:
+def pseudo_arms(rows: list[Record]) -> list[Arm]:
     """The treatment, mean and variance of each arm, from one trial's pairs."""
     pairs = [(row.labels["treatment1"], row.labels["treatment2"]) for row in rows]
     if len(rows) == 1:

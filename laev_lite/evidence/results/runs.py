@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ...core.errors import InputError, quoted
-from ...core.joint_input import MAX_DRAWN_NUMBERS
+from ...core.joint_input import require_few_enough
 from ...core.scales import Floats
 from ...core.text import counted, natural_order
 from ..files.echo import Echo
@@ -54,11 +54,7 @@ def draws_of(tables: list[DrawTable], wanted: list[str], echo: Echo) -> tuple[Fl
         if absent := [name for name in wanted if name not in table.names]:
             raise InputError(f"{table.name} has no column {quoted(absent)}.")
     most = sum(table.most_rows for table in tables)
-    if most * len(wanted) > MAX_DRAWN_NUMBERS:
-        raise InputError(
-            f"The draws hold {most * len(wanted):,} numbers; the limit is {MAX_DRAWN_NUMBERS:,}. "
-            "Thin them."
-        )
+    require_few_enough(most * len(wanted), "The run")
     draws = np.empty((len(wanted) + 1, most))
     draws[0] = 0
     lengths: list[int] = []

@@ -49,7 +49,7 @@ def a_zero_count() -> Picture:
 
     ax = style.new_axes(7, 3.1)
     (from_counts,) = ax.plot(np.exp(log_ratios), exact, color=style.BLUE, linewidth=2)
-    (stand_in,) = ax.plot(np.exp(log_ratios), bell / bell.max(), "--", color=style.INK)
+    (bell_curve,) = ax.plot(np.exp(log_ratios), bell / bell.max(), "--", color=style.INK)
     ax.axvline(2, color=style.GREY, linewidth=1)
     ax.text(1.9, 0.9, "an odds\nratio of 2", ha="right", va="center")
     peak = np.exp(corrected.mean)
@@ -58,7 +58,7 @@ def a_zero_count() -> Picture:
     ax.set(xlim=(0.3, 3000), ylim=(0, 1.05), xlabel="True odds ratio in trial 19")
     ax.set_ylabel("Likelihood (best = 1)")
     style.ratio_axis(ax)
-    legend_below(ax.figure, {"From the counts": from_counts, "The bell curve": stand_in})
+    legend_below(ax.figure, {"From the counts": from_counts, "The bell curve": bell_curve})
     return picture(
         ax,
         alt="The likelihood from the counts is almost nothing at an odds ratio of 2, and then "

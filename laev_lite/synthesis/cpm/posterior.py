@@ -14,7 +14,7 @@ from ...core.contrast import Contrast, NormalContrast, SampledContrast, summaris
 from ...core.effects import Effects
 from ...core.errors import InputError
 from ...core.scales import Floats
-from ...core.text import Block, Described, counted
+from ...core.text import Block, Described, counted, sentences
 from ..sampling.convergence import EFFECTIVE_DRAWS
 from .closed_form import is_linear
 from .consistency import Consistency, check_consistency, deviances, with_decimals_by_row
@@ -262,7 +262,7 @@ class Posterior(Described):
             "reference": reference,
             "higher_is_better": higher_is_better,
             "measure": measure,
-            "notes": (*self.notes, *([notes] if isinstance(notes, str) else notes)),
+            "notes": (*self.notes, *sentences(notes)),
         }
         effects = Effects.from_draws(frame, effective_draws=self.effective_draws, **options)
         if self._are_normal(frame.to_numpy().T).all():

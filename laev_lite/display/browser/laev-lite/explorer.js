@@ -1,7 +1,7 @@
 // An explorer's controls, picture and readout. Needs elements.js and numbers.js.
 //
 // showExplorer(element, {alt, controls, presets}, ask) calls ask({preset, values}), with either or
-// both. It gives a function that must be handed each reply: {values, hidden, src, width, height,
+// both. It gives a function that must be handed each reply: {values, src, width, height,
 // readout}, with `failed` if those values have no picture. A choice's value is its position.
 // A fourth argument, from frames_ahead.js, is asked for the pictures around the control in hand.
 {
@@ -188,10 +188,7 @@
       paint(frame || view);
       if (next) return request(next, Boolean(frame));
       current = view.values;
-      for (const { name, row, set } of rows) {
-        set(current[name]);
-        row.hidden = view.hidden.includes(name);
-      }
+      for (const { name, set } of rows) set(current[name]);
       lookAhead();
     };
   }
