@@ -1,11 +1,13 @@
 """The look that every figure shares. It is set on each figure, never in global settings."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure, SubFigure
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
@@ -73,6 +75,16 @@ def stripe_rows(ax: Axes, count: int) -> None:
     )
     across = ax.get_yaxis_transform()
     ax.add_patch(PathPatch(stripes, color="#F4F4F4", linewidth=0, zorder=0, transform=across))
+
+
+def legend_below(
+    figure: Figure | SubFigure, keys: Mapping[str, Artist], columns: int | None = None
+) -> None:
+    """A legend under all the axes, where no mark can cover it."""
+    layout: dict[str, Any] = {"loc": "outside lower center", "ncols": columns or len(keys)}
+    legend = figure.legend(keys.values(), keys, frameon=False, fontsize=SMALL, **layout)
+    for text in legend.get_texts():
+        text.set_parse_math(False)
 
 
 def ratio_axis(ax: Axes) -> None:

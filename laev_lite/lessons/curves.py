@@ -1,13 +1,11 @@
 """What the lessons' figures share: normal curves, shaded areas, rows, labels and legends."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure, SubFigure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
@@ -92,14 +90,6 @@ def density_axis(ax: Axes, top: float, label: str = "") -> None:
     ax.set_yticks([])
     ax.set_ylabel(label, fontsize=SMALL)
     ax.spines["left"].set_visible(False)
-
-
-def legend_below(
-    figure: Figure | SubFigure, keys: Mapping[str, Artist], columns: int | None = None
-) -> None:
-    """A legend under all the axes, where no mark can cover it."""
-    layout: dict[str, Any] = {"loc": "outside lower center", "ncols": columns or len(keys)}
-    figure.legend(keys.values(), keys, frameon=False, fontsize=SMALL, **layout)
 
 
 def line_key(**style: Any) -> Line2D:

@@ -17,7 +17,7 @@ from ...core.text import number
 from ...decision.recommendation import Decision, require_decision
 from .. import style
 from .forest import draw_intervals
-from .marks import legend_below, rule_colour, rule_mark
+from .marks import rule_colour, rule_mark
 
 STAGES_GRID: dict[str, Any] = {"ncols": 3, "width_ratios": [5, 5, 2.1]}
 _THRESHOLD: dict[str, Any] = {"linestyle": "--", "linewidth": 1.2}
@@ -99,7 +99,7 @@ def label_stages(
     verdicts.set_title("Recommended", fontsize=style.SMALL)
     verdicts.set_xticks(range(len(rules)), rules, rotation=90, parse_math=False)
     verdicts.set_xlim(-0.6, len(rules) - 0.4)
-    legend_below(stage1, _keys(decision), columns=2)
+    style.legend_below(stage1.figure, _keys(decision), columns=2)
 
 
 def _row_labels(names: Sequence[str], decision: Decision | None) -> list[str]:

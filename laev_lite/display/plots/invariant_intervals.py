@@ -12,7 +12,7 @@ from ...core.errors import InputError
 from ...core.text import listed, number
 from ...sensitivity.threshold_analysis import Thresholds
 from .. import style
-from .marks import WIDTH, legend_below
+from .marks import WIDTH
 
 _BAND = "#BFE0F5"
 _CHARACTERS_BESIDE = 30
@@ -79,7 +79,7 @@ def plot_thresholds(
         keys["Estimate whose 95% interval passes a flip point"] = Line2D(
             [], [], color=style.VERMILION, marker="D", markersize=4
         )
-    legend_below(ax, keys, columns=2)
+    style.legend_below(ax.figure, keys, columns=2)
     return ax
 
 

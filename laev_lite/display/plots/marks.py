@@ -1,9 +1,8 @@
-"""What the plots of decisions share: each rule's marker, the key, and panels with common rows."""
+"""What the plots of decisions share: each rule's marker, and panels with common rows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
 from .. import style
@@ -26,14 +25,6 @@ def rule_mark(rule: str, **changes: Any) -> dict[str, Any]:
         "linestyle": "",
         **changes,
     }
-
-
-def legend_below(ax: Axes, keys: Mapping[str, Artist], columns: int = 3) -> None:
-    legend = ax.figure.legend(
-        keys.values(), keys, loc="outside lower center", ncols=columns, frameon=False, fontsize=9
-    )
-    for text in legend.get_texts():
-        text.set_parse_math(False)
 
 
 def panels(

@@ -16,7 +16,7 @@ from ...sensitivity.other_models import MeanAndPredictive
 from ...sensitivity.sweep import Sweep
 from .. import style
 from .forest import draw_intervals, plot_forest
-from .marks import legend_below, panels, rule_colour
+from .marks import panels, rule_colour
 
 _BESIDE: dict[str, Any] = {"textcoords": "offset points", "va": "center", "fontsize": 8}
 
@@ -172,5 +172,7 @@ def plot_predictive(both: MeanAndPredictive, ax: Axes | None = None) -> Axes:
     if effects.measure.is_ratio:
         style.ratio_axis(ax)
     labels = {"Mean effect (above)": style.BLUE, "In a new setting (below)": style.ORANGE}
-    legend_below(ax, {label: Line2D([], [], color=c, marker="o") for label, c in labels.items()})
+    style.legend_below(
+        ax.figure, {label: Line2D([], [], color=c, marker="o") for label, c in labels.items()}
+    )
     return ax

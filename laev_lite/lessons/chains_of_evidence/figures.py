@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from ...core.scales import Floats
 from ...display import style
 from ...display.picture import Picture, picture
-from ..curves import DASHED, area_key, area_style, density_axis, legend_below, line_key, minus
+from ..curves import DASHED, area_key, area_style, density_axis, line_key, minus
 from . import chain
 
 COLOUR = {"Chain alone": style.GREY, "Trial alone": style.BLUE, "Together": style.GREEN}
@@ -69,7 +69,7 @@ def a_thousand_patients() -> Picture:
         "Artery open": area_key(style.SKY, **_OUTLINED),
         "Artery blocked": area_key(style.ORANGE, **_OUTLINED),
     }
-    legend_below(ax.figure, keys)
+    style.legend_below(ax.figure, keys)
     return picture(
         ax,
         alt="Of 1,000 patients on placebo, 300 have an open artery and 700 a blocked one, and 210 "
@@ -125,7 +125,7 @@ def before_and_after_the_trial() -> Picture:
         "What the trial found": line_key(**found),
         "Chain and trial together": area_key(COLOUR["Together"], linewidth=1.2),
     }
-    legend_below(ax.figure, keys)
+    style.legend_below(ax.figure, keys)
     return picture(
         ax,
         alt="The chain alone gives a wide heap centred near 50. The trial found 60. Together they "

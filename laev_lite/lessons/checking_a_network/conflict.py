@@ -14,7 +14,7 @@ from ...display.controls import slider
 from ...display.explorer import Explorer
 from ...display.picture import Picture, picture
 from ..committee import REFERENCE
-from ..curves import legend_below, line_key
+from ..curves import line_key
 from ..smoking import (
     GROUP,
     HOLLOW,
@@ -71,7 +71,7 @@ def six_splits() -> Picture:
         draw_ratios(ax, table, look, offset)
         write_ratios(ax, table, look, offset, decimals=2)
     write_beside(ax, [f"{_ses_apart(routes):.1f} SEs apart" for routes in splits.values()])
-    legend_below(ax.figure, {name: line_key(**look) for name, look in _LOOKS.items()})
+    style.legend_below(ax.figure, {name: line_key(**look) for name, look in _LOOKS.items()})
     return picture(
         ax,
         alt="Direct and indirect intervals overlap widely for all six comparisons. The furthest "

@@ -11,7 +11,7 @@ from ...synthesis.bayesian.fit import BayesianFit
 from ...synthesis.bayesian.nma import bayesian_nma
 from ...synthesis.frequentist import frequentist_nma
 from ..committee import REFERENCE
-from ..curves import legend_below, line_key, normal_density
+from ..curves import line_key, normal_density
 from ..smoking import (
     ACTIVE,
     GROUP,
@@ -58,7 +58,7 @@ def a_zero_count() -> Picture:
     ax.set(xlim=(0.3, 3000), ylim=(0, 1.05), xlabel="True odds ratio in trial 19")
     ax.set_ylabel("Likelihood (best = 1)")
     style.ratio_axis(ax)
-    legend_below(ax.figure, {"From the counts": from_counts, "The bell curve": bell_curve})
+    style.legend_below(ax.figure, {"From the counts": from_counts, "The bell curve": bell_curve})
     return picture(
         ax,
         alt="The likelihood from the counts is almost nothing at an odds ratio of 2, and then "
@@ -82,7 +82,7 @@ def two_fits() -> Picture:
             draw_ratios(ax, table, look, offset)
             write_ratios(ax, table, look, offset, decimals=1)
     keys = {"Frequentist, with bell curves": HOLLOW, "Bayesian, with the counts": SOLID}
-    legend_below(axes[0].figure, {name: line_key(**look) for name, look in keys.items()})
+    style.legend_below(axes[0].figure, {name: line_key(**look) for name, look in keys.items()})
     return picture(
         axes,
         alt="With all 24 trials, each Bayesian estimate is higher than the frequentist one, most "

@@ -13,7 +13,7 @@ from ...display.controls import slider
 from ...display.explorer import Explorer
 from ...synthesis.frequentist import frequentist_nma
 from ..committee import REFERENCE
-from ..curves import DASHED, legend_below, line_key
+from ..curves import DASHED, line_key
 from ..smoking import GROUP, INDIVIDUAL, SOLID, as_ratios, smoking_fit, smoking_trials
 
 _SHOWN = [INDIVIDUAL, GROUP]
@@ -51,7 +51,7 @@ def leave_one_out_explorer() -> Explorer:
         axes[1].set_xlabel("Trial left out")
         keys = {"The trial you chose": _CHOSEN, "With all 24 trials": _WHOLE, "No effect": DASHED}
         keys["Interval includes 1"] = _REACHES_ONE
-        legend_below(figure, {name: line_key(**look) for name, look in keys.items()})
+        style.legend_below(figure, {name: line_key(**look) for name, look in keys.items()})
         return axes
 
     def draw(axes: Sequence[Axes], study: int) -> list[Block]:

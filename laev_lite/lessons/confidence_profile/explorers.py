@@ -19,7 +19,6 @@ from ..curves import (
     area_key,
     area_style,
     draw_normal,
-    legend_below,
     line_key,
     named_rows,
     shade_normal,
@@ -54,7 +53,7 @@ def _evidence_backdrop(figure: Figure) -> Sequence[Axes]:
         "At face value": line_key(color=style.INK, **_FACE_VALUE),
         "Shaded: as used, after any adjustment": area_key(style.GREY, linewidth=1.3),
     }
-    legend_below(figure, keys)
+    style.legend_below(figure, keys)
     return axes
 
 

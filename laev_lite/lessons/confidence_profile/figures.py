@@ -12,7 +12,6 @@ from ...synthesis.cpm.evidence import Estimate
 from ..curves import (
     density_axis,
     draw_normal,
-    legend_below,
     line_key,
     normal_density,
     shade_normal,
@@ -165,7 +164,7 @@ def averaging_over_bias() -> Picture:
         f"If the bias is {_signed(biases[picked])}": line_key(color=style.INK, linewidth=1.8),
         "Their sum: adjusted": line_key(color=COLOUR["Registry"], linewidth=2.6),
     }
-    legend_below(support.figure, keys)
+    style.legend_below(support.figure, keys)
     return picture(
         axes,
         alt="Five bars give the chance of each size of bias. Each bar gives a small, shifted copy "

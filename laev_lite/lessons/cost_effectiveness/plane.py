@@ -10,7 +10,7 @@ from ...core.text import Block
 from ...display import style
 from ...display.controls import slider
 from ...display.explorer import Explorer
-from ..curves import DASHED, area_key, legend_below, line_key, shade
+from ..curves import DASHED, area_key, line_key, shade
 from .drug import NEW, PRICE, USUAL, WILLINGNESS_TO_PAY, best_estimate, per_death_avoided, pounds
 
 _MOST_QALYS = 0.5
@@ -36,7 +36,7 @@ def price_explorer() -> Explorer:
             f"{pounds(WILLINGNESS_TO_PAY)} per QALY": line_key(**DASHED),
             "Worth the money": area_key(style.GREEN, alpha=0.15),
         }
-        legend_below(figure, keys)
+        style.legend_below(figure, keys)
         return ax
 
     def draw(ax: Axes, price: float, avoided: float) -> list[Block]:

@@ -15,7 +15,7 @@ from ...display.explorer import Explorer
 from ...display.picture import Picture, picture
 from ...economics import CostEffectiveness, cost_effectiveness
 from ..committee import REFERENCE, smoking_effects
-from ..curves import legend_below, line_key, named_rows, point_out
+from ..curves import line_key, named_rows, point_out
 from .drug import WILLINGNESS_TO_PAY, pounds
 
 COSTS = {REFERENCE: 0, "Self-help": 100, "Individual counselling": 600, "Group counselling": 700}
@@ -71,7 +71,7 @@ def willingness_explorer() -> Explorer:
         ax.axvline(0, color=style.GREY, linewidth=1)
         ax.set(xlim=(-750, 2100), xlabel="Net benefit for each smoker, over no contact")
         ax.xaxis.set_major_formatter(lambda amount, _: pounds(amount))
-        legend_below(figure, {"Highest net benefit": line_key(**WINNER)})
+        style.legend_below(figure, {"Highest net benefit": line_key(**WINNER)})
         return ax
 
     def draw(ax: Axes, pay: float) -> list[Block]:

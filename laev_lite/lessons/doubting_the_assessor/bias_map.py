@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from scipy import special
 
 from ...core.scales import Floats
-from ...core.text import Block
+from ...core.text import Block, chance
 from ...display import style
 from ...display.controls import slider
 from ...display.explorer import Explorer
@@ -28,7 +28,6 @@ from ..curves import (
     area_style,
     density_axis,
     draw_normal,
-    legend_below,
     line_key,
     shade_normal,
 )
@@ -47,13 +46,6 @@ def log_odds_ratio_avoiding(deaths: float) -> float:
     return float(special.logit(BASELINE - deaths / 1000) - special.logit(BASELINE))
 
 
-def _as_chance(probability: float) -> str:
-    """A percentage that is never rounded to a certainty."""
-    if probability > 0.999:
-        return "over 99.9%"
-    return "under 0.1%" if probability < 0.001 else f"{probability:.1%}"
-
-
 def sure_enough() -> Picture:
     """The posterior, shaded where the drug avoids enough deaths."""
     posterior, target = posterior_with(), log_odds_ratio_avoiding(DEATHS_TO_AVOID)
@@ -62,8 +54,8 @@ def sure_enough() -> Picture:
     shade_normal(ax, posterior.mean, posterior.sd, COLOUR["Posterior"], peak=1, high=target)
     ax.axvline(target, **DASHED)
     ax.text(target + 0.01, 0.8, f"−{-target:.2f} avoids\n{DEATHS_TO_AVOID} deaths per 1,000")
-    chance = posterior.probability(below=target)
-    ax.text(posterior.mean, 0.3, f"{chance:.0%} of\nthe area", ha="center", weight="bold")
+    share = posterior.probability(below=target)
+    ax.text(posterior.mean, 0.3, f"{share:.0%} of\nthe area", ha="center", weight="bold")
     density_axis(ax, 1.1)
     ax.set(xlim=(-0.75, 0.15), xlabel=EFFECT_LABEL)
     return picture(
@@ -94,7 +86,7 @@ def _map_backdrop(figure: Figure) -> Axes:
         "Opinion being tried": line_key(**_YOU),
         "The assessor's": line_key(**_ASSESSOR),
     }
-    legend_below(figure, keys)
+    style.legend_below(figure, keys)
     return ax
 
 
@@ -111,10 +103,10 @@ def _draw_map(ax: Axes, bias_mean: float, bias_sd: float, needed: float) -> list
     )
     ax.plot(bias_mean, bias_sd, **_YOU)
     ax.plot(BIAS_MEAN, BIAS_SD, markeredgecolor="white", **_ASSESSOR)
-    chance = posterior_with(bias_mean, bias_sd).probability(below=target)
-    verdict = "sure enough" if chance >= CERTAINTY else "not sure enough"
+    sureness = posterior_with(bias_mean, bias_sd).probability(below=target)
+    verdict = "sure enough" if sureness >= CERTAINTY else "not sure enough"
     return [
-        f"The chance of avoiding at least {needed:.0f} deaths per 1,000 is {_as_chance(chance)}: "
+        f"The chance of avoiding at least {needed:.0f} deaths per 1,000 is {chance(sureness)}: "
         f"{verdict}."
     ]
 

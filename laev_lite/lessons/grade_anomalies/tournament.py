@@ -16,7 +16,7 @@ from ...decision.mcid import Mcid
 from ...decision.recommendation import Decision, recommend
 from ...display import style
 from ...display.picture import Picture, picture
-from ..curves import DASHED, legend_below, line_key, named_rows
+from ..curves import DASHED, line_key, named_rows
 from ..losses import both_lists
 
 # What `recommend` takes as grade_threshold.
@@ -176,4 +176,4 @@ def add_key(figure: Figure) -> None:
         "Not a clear win": _UNCLEAR,
         "Hurdle": DASHED,
     }
-    legend_below(figure, {words: line_key(**look) for words, look in keys.items()})
+    style.legend_below(figure, {words: line_key(**look) for words, look in keys.items()})

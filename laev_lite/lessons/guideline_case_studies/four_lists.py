@@ -7,7 +7,8 @@ from matplotlib.axes import Axes
 
 from ...core.text import listed
 from ...decision.recommendation import Decision
-from ..curves import DASHED, legend_below, line_key, named_rows, rule_marker
+from ...display.style import legend_below
+from ..curves import DASHED, line_key, named_rows, rule_marker
 from ..losses import LOSS, draw_penalty, marker_keys
 from .cases import LISTS, Comparison
 

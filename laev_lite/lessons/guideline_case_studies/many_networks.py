@@ -12,7 +12,7 @@ from ...core.text import Block
 from ...display import style
 from ...display.controls import choice
 from ...display.explorer import Explorer
-from ..curves import legend_below, named_rows
+from ..curves import named_rows
 from .cases import LISTS, stored
 
 _SIZES = {
@@ -58,7 +58,7 @@ def _backdrop(figure: Figure) -> Axes:
     ax = figure.subplots()
     named_rows([ax], LISTS[1:])
     ax.set(xlim=(0, len(survey())), xlabel="Networks", title="What becomes of EV's leader?")
-    legend_below(figure, {fate: Patch(**look) for fate, look in _FATES.items()})
+    style.legend_below(figure, {fate: Patch(**look) for fate, look in _FATES.items()})
     return ax
 
 

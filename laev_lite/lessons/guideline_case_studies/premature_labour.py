@@ -13,7 +13,6 @@ from ...display import style
 from ...display.controls import slider
 from ...display.explorer import Explorer
 from ...display.picture import Picture, picture
-from ..curves import legend_below
 from . import four_lists
 from .cases import CASES, LISTS, compare, comparison_of, effects_of
 
@@ -40,7 +39,7 @@ def stage_two_close_up() -> Picture:
     ax, names = style.new_axes(6.6, 2.3), decision.treatments[1:4]
     four_lists.label_gaps(ax, names, "per 1,000", (60, 120))
     four_lists.draw_gaps(ax, decision, names)
-    legend_below(ax.figure, four_lists.gap_keys())
+    style.legend_below(ax.figure, four_lists.gap_keys())
     return picture(
         ax,
         alt="For calcium channel blockers and magnesium sulfate, the EV gap is left of the "

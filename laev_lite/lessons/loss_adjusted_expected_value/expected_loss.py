@@ -12,7 +12,6 @@ from ..curves import (
     area_key,
     density_axis,
     draw_normal,
-    legend_below,
     minus,
     normal_density,
     point_out,
@@ -39,7 +38,9 @@ def harm_counted_twice() -> Picture:
         ax.set_xlabel("Y's four equally likely cases")
     axes[0].set_ylabel("Points")
     keys = {"The gain": style.SKY, "The harm, counted again": LOSS}
-    legend_below(axes[0].figure, {key: area_key(its, facecolor=its) for key, its in keys.items()})
+    style.legend_below(
+        axes[0].figure, {key: area_key(its, facecolor=its) for key, its in keys.items()}
+    )
     return picture(
         axes,
         alt="Two bar charts. For EV the bars are −3, 1, 2 and 4, and average 1. For LaEV the "

@@ -15,7 +15,7 @@ from ...display import style
 from ...display.controls import slider
 from ...display.explorer import Explorer
 from ...display.picture import Picture, picture
-from ..curves import DASHED, area_key, density_axis, legend_below, line_key, minus, point_out
+from ..curves import DASHED, area_key, density_axis, line_key, minus, point_out
 from ..losses import HATCHED, LOSS, MARKER, draw_belief, draw_penalty, marker_keys
 
 RIVALS = {
@@ -50,7 +50,7 @@ def stage_one_explorer() -> Explorer:
         verdict.set(title="It passes if the diamond is at zero or above", xlabel="Gain (points)")
         for ax in belief, verdict:
             ax.axvline(0, color=style.GREY, linewidth=1)
-        legend_below(figure, {"Chance of harm": area_key(LOSS, **HATCHED), **marker_keys()})
+        style.legend_below(figure, {"Chance of harm": area_key(LOSS, **HATCHED), **marker_keys()})
         return axes
 
     def draw(axes: Sequence[Axes], mean: float, sd: float) -> list[Block]:
@@ -123,7 +123,9 @@ def weight_explorer() -> Explorer:
             ax.plot([0, _HEAVIEST], ends, linewidth=2, **line)
         ax.set_xticks(range(_HEAVIEST + 1), ["0\nEV rule", "1\nLaEV rule", "2", "3"])
         ax.set(xlabel="Weight on losses", ylabel="Score (points)", ylim=(-2.8, 2.3))
-        legend_below(figure, {name: line_key(linewidth=2, **its) for name, its in _LINES.items()})
+        style.legend_below(
+            figure, {name: line_key(linewidth=2, **its) for name, its in _LINES.items()}
+        )
         return ax
 
     def draw(ax: Axes, weight: float) -> list[Block]:

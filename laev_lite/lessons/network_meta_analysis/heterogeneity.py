@@ -16,7 +16,7 @@ from ...display.explorer import Explorer
 from ...display.picture import Picture, picture
 from ...synthesis.frequentist import frequentist_nma
 from ..committee import REFERENCE
-from ..curves import density_axis, legend_below, line_key, normal_curve, shade
+from ..curves import density_axis, line_key, normal_curve, shade
 from ..smoking import (
     INDIVIDUAL,
     SOLID,
@@ -113,7 +113,7 @@ def tau_explorer() -> Explorer:
             "The network's estimate": line_key(**SOLID),
             f"Average when tau is {smoking_fit().tau:.2f}": start,
         }
-        legend_below(figure, keys)
+        style.legend_below(figure, keys)
         return ax
 
     def draw(ax: Axes, tau: float) -> list[Block]:

@@ -14,7 +14,7 @@ from ...display.explorer import Explorer
 from ...display.picture import Picture, picture
 from ...synthesis.frequentist import frequentist_nma
 from ..committee import REFERENCE
-from ..curves import legend_below, line_key
+from ..curves import line_key
 from ..smoking import (
     ACTIVE,
     HOLLOW,
@@ -100,7 +100,7 @@ def transitivity_explorer() -> Explorer:
             "The trial of B": line_key(**looks[1], linestyle=""),
             "The truth, for A and B alike": line_key(color=style.GREY),
         }
-        legend_below(figure, keys)
+        style.legend_below(figure, keys)
         return ax
 
     def draw(ax: Axes, heavy_a: float, heavy_b: float, modifies: bool) -> list[Block]:

@@ -18,8 +18,8 @@ from ...decision.validity import Validity, check_validity
 from ...display.controls import choice
 from ...display.explorer import Explorer
 from ...display.picture import Picture, picture
-from ...display.style import BLUE, GREY, INK, SMALL, VERMILION, new_axes
-from ..curves import changing_title, legend_below, line_key, minus
+from ...display.style import BLUE, GREY, INK, SMALL, VERMILION, legend_below, new_axes
+from ..curves import changing_title, line_key, minus
 from .ranks import chance_of_highest
 
 # Each outcome of a comparison: its name, its colour, and its marks between means and between SDs.

@@ -15,7 +15,7 @@ from ...display import style
 from ...display.controls import slider
 from ...display.explorer import Explorer
 from ..committee import MCID, smoking_effects
-from ..curves import DASHED, legend_below, line_key, named_rows, rule_marker
+from ..curves import DASHED, line_key, named_rows, rule_marker
 from ..losses import MARKER, both_lists, draw_penalty, marker_keys
 
 GRID: dict[str, Any] = {"ncols": 3, "width_ratios": [4.6, 6, 2.8]}
@@ -38,7 +38,7 @@ def label_stages(
 
 def add_key(ax: Axes) -> None:
     lines = {"95% interval": line_key(**_INTERVAL), "Threshold": line_key(**DASHED)}
-    legend_below(ax.figure, marker_keys() | lines)
+    style.legend_below(ax.figure, marker_keys() | lines)
 
 
 def draw_stage_one(ax: Axes, decision: Decision, per: float = 1) -> None:

@@ -14,7 +14,7 @@ from ...decision.recommendation import recommend
 from ...display import style
 from ...display.controls import slider
 from ...display.explorer import Explorer
-from ..curves import DASHED, density_axis, legend_below, line_key
+from ..curves import DASHED, density_axis, line_key
 from ..losses import LOSS, both_lists, draw_belief, draw_penalty, marker_keys
 from ..made_up import REFERENCE
 from .gaps import A, B
@@ -46,7 +46,7 @@ def _backdrop(figure: Figure) -> Sequence[Axes]:
         ax.axvline(_THRESHOLD, **DASHED)
     keys = marker_keys(" gap")
     beyond = line_key(color=LOSS, marker="x", linestyle="")
-    legend_below(figure, {"Threshold": line_key(**DASHED), "Gap beyond it": beyond, **keys})
+    style.legend_below(figure, {"Threshold": line_key(**DASHED), "Gap beyond it": beyond, **keys})
     return cloud, gap, verdict
 
 

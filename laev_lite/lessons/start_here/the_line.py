@@ -10,7 +10,7 @@ from ...display import style
 from ...display.controls import slider
 from ...display.explorer import Explorer
 from ..committee import REFERENCE, smoking_effects
-from ..curves import DASHED, area_key, area_style, legend_below, line_key, named_rows, rule_marker
+from ..curves import DASHED, area_key, area_style, line_key, named_rows, rule_marker
 from ..smoking import ACTIVE, GROUP
 
 
@@ -35,7 +35,7 @@ def mcid_explorer() -> Explorer:
             "Not recommended": line_key(**hollow),
             "Within the threshold of the leader": area_key(style.SKY),
         }
-        legend_below(figure, keys)
+        style.legend_below(figure, keys)
         return ax
 
     def draw(ax: Axes, mcid: float) -> list[Block]:

@@ -24,7 +24,7 @@ from ..cost_effectiveness.drug import (
     per_death_avoided,
     pounds,
 )
-from ..curves import area_key, density_axis, legend_below, line_key, point_out, shade
+from ..curves import area_key, density_axis, line_key, point_out, shade
 from ..losses import HATCHED, LOSS, MARKER, draw_penalty, marker_keys
 
 # Evenly spaced quantiles: with one uncertain parameter they leave almost no simulation error.
@@ -109,7 +109,7 @@ def price_explorer() -> Explorer:
             "Expected loss": line_key(color=LOSS),
             "Chance that usual care is better": area_key(LOSS, **HATCHED),
         }
-        legend_below(figure, {**marker_keys(), **keys})
+        style.legend_below(figure, {**marker_keys(), **keys})
         return ax
 
     def draw(ax: Axes, price: float, face_value: bool) -> list[Block]:

@@ -16,7 +16,7 @@ from ...economics import CostEffectiveness, cost_effectiveness, outcome_draws
 from ..committee import REFERENCE, smoking_effects
 from ..cost_effectiveness.drug import WILLINGNESS_TO_PAY, pounds
 from ..cost_effectiveness.programmes import COSTS, WINNER
-from ..curves import DASHED, legend_below, line_key
+from ..curves import DASHED, line_key
 
 _HIGHEST = 30_000
 _HIGHEST_EV: dict[str, Any] = WINNER | {"color": style.INK}
@@ -42,7 +42,7 @@ def acceptability_explorer() -> Explorer:
         ax.set(xlim=(0, _HIGHEST), ylim=(-2, 102), xticks=range(0, _HIGHEST + 1, 10_000))
         ax.set(xlabel="Willingness to pay per QALY", ylabel="Chance of being best (%)")
         ax.xaxis.set_major_formatter("£{x:,.0f}")
-        legend_below(figure, {"Highest EV": line_key(**_HIGHEST_EV)})
+        style.legend_below(figure, {"Highest EV": line_key(**_HIGHEST_EV)})
         return ax
 
     def draw(ax: Axes, pay: float) -> list[Block]:

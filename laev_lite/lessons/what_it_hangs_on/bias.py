@@ -17,7 +17,7 @@ from ...display.controls import slider
 from ...display.explorer import Explorer
 from ...display.picture import Picture, picture
 from ...sensitivity.threshold_analysis import thresholds
-from ..curves import area_key, legend_below, line_key, named_rows
+from ..curves import area_key, line_key, named_rows
 from ..guideline_case_studies import four_lists
 from ..guideline_case_studies.cases import compare
 from ..your_own_analysis.stroke import MCID, decision_from, stroke_fit
@@ -86,7 +86,7 @@ def invariant_intervals() -> Picture:
         "Invariant interval": area_key(style.SKY, alpha=0.4),
         "Reported, with 95% interval widened by tau": line_key(color=style.INK, marker="o"),
     }
-    legend_below(ax.figure, keys)
+    style.legend_below(ax.figure, keys)
     return picture(
         ax,
         alt="Each odds ratio is close to one end of its invariant interval. Rivaroxaban joins the "

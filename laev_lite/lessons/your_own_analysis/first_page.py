@@ -8,7 +8,6 @@ from ...core.text import Block, Shown
 from ...display import style
 from ...display.picture import Picture, picture
 from ...display.report.report import report
-from ..curves import legend_below
 from ..guideline_case_studies import four_lists
 from .stroke import decision_from, stroke_fit
 
@@ -47,7 +46,7 @@ def stage_two_close_up() -> Picture:
     ax = style.new_axes(6.5, 1.9)
     four_lists.label_gaps(ax, runners_up, "strokes per 1,000", (0, 8))
     four_lists.draw_gaps(ax, decision, runners_up)
-    legend_below(ax.figure, four_lists.gap_keys())
+    style.legend_below(ax.figure, four_lists.gap_keys())
     return picture(
         ax,
         alt="The EV gaps of rivaroxaban and apixaban are within the threshold of 5 strokes per "
