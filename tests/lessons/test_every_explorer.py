@@ -1,4 +1,5 @@
 import re
+from itertools import product
 
 import pytest
 from matplotlib import pyplot
@@ -55,3 +56,14 @@ def test_every_control_and_button_answers_and_leaves_nothing_behind(name):
     assert shown(explorer.press("Reset")) == start
     assert len(explorer.backdrop.artists()) == artists
     assert pyplot.get_fignums() == figures
+
+
+@pytest.mark.parametrize("name", explorer_names())
+def test_no_figure_is_built_twice(name):
+    """Python pauses for a fifth of a second to clear away discarded figures."""
+    explorer = make_explorer(name)
+    named = list(explorer.arguments_of(explorer.make_backdrop))
+    first = explorer.backdrop
+    for values in product(*(explorer.controls[control].options for control in named)):
+        explorer.set(**dict(zip(named, values, strict=True)))
+    assert explorer.press("Reset").backdrop is first

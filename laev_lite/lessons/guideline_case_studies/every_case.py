@@ -54,12 +54,13 @@ def _rows(network: str) -> tuple[str, ...]:
     return comparison_of(network).decision.treatments[:_MOST_ROWS]
 
 
-def _backdrop(figure: Figure, network: str, size: str) -> Sequence[Axes]:
-    decision, names = comparison_of(network, size).decision, _rows(network)
+def _backdrop(figure: Figure, network: str) -> Sequence[Axes]:
+    """One scale for every MCID, so that the threshold is seen to move."""
+    case, effects, names = CASES[network], effects_of(network), _rows(network)
     axes = figure.subplots(**four_lists.GRID)
-    figure.suptitle(CASES[network].title, weight="bold")
-    threshold = decision.effects.per * decision.laev_verdicts[names[0]].threshold
-    four_lists.label_lists(axes, names, CASES[network].unit, 2 * threshold)
+    figure.suptitle(case.title, weight="bold")
+    widest = effects.per * case.mcid("larger").threshold(effects, names[0])
+    four_lists.label_lists(axes, names, case.unit, 1.3 * widest)
     return axes
 
 

@@ -28,7 +28,8 @@ _PLAIN: Mapping[str, str] = {
 
 
 def plain(name: str) -> str:
-    return _PLAIN.get(name, name[0].upper() + name[1:])
+    """A name with any capital, such as rMAO-A, is left as it is spelt."""
+    return _PLAIN.get(name, name.capitalize() if name.islower() else name)
 
 
 def label_gaps(ax: Axes, names: Sequence[str], unit: str, limits: tuple[float, float]) -> None:
