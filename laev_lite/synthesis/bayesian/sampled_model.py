@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from ...core.contrast import SampledContrast, summarise
 from ...core.errors import InputError
@@ -51,7 +52,9 @@ def sample_model(
             f"Bayesian fit is limited to {MAX_EFFECTS} and {MAX_ARMS:,}. Use frequentist_nma."
         )
     sampler = count_posterior if has_counts(trials) else normal_posterior
-    return sampler(trials, measure, structure, effective_draws, generator, by_trial)
+    # The walkers' matrices are small, so further threads only keep other cores busy.
+    with threadpool_limits(1, "blas"):
+        return sampler(trials, measure, structure, effective_draws, generator, by_trial)
 
 
 def summarise_draws(draws: Floats, names: Sequence[str]) -> pd.DataFrame:

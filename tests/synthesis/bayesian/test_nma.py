@@ -3,8 +3,10 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import laev_lite as ll
+from laev_lite.synthesis.bayesian import sampled_model
 from laev_lite.synthesis.priors import HalfNormal, LogNormal, Normal, Uniform
 
 SMOKING, DIABETES = ll.load_trials("smoking"), ll.load_trials("diabetes")
@@ -174,3 +176,20 @@ def test_disconnected_and_oversized_networks_are_refused():
         ll.bayesian_nma(chain(["AB", "CD"]), "OR")
     with pytest.raises(ll.InputError, match="limited to 200"):
         ll.bayesian_nma(chain([("A", f"T{i}") for i in range(200)]), "OR")
+
+
+def test_a_fit_takes_one_thread_and_gives_the_others_back(monkeypatch):
+    def threads():
+        return {each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"}
+
+    def watched(*arguments):
+        during.update(threads())
+        return sampler(*arguments)
+
+    during, sampler = set(), sampled_model.normal_posterior
+    monkeypatch.setattr(sampled_model, "normal_posterior", watched)
+    with threadpool_limits(2, "blas"):
+        if threads() != {2}:
+            pytest.skip("This NumPy's threads cannot be set.")
+        ll.bayesian_nma(DIABETES, "MD")
+        assert (during, threads()) == ({1}, {2})
