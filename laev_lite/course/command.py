@@ -73,7 +73,10 @@ def _run(action: str, folder: Path | None, jupyter_options: list[str]) -> int:
     if action == "html":
         from .static_site import build_site
 
-        print(f"Open {build_site(folder or Path('site'))}")
+        contents, aside = build_site(folder or Path("site"))
+        if aside:
+            print(f"Files that are not part of the course were moved to {aside}.")
+        print(f"Open {contents}")
         return 0
     folder = folder or course_around(Path.cwd()) or Path(_COURSE_FOLDER)
     first_lesson = _copy(folder)

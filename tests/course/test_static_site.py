@@ -97,18 +97,24 @@ def test_the_site_is_not_built_over_other_files(tmp_path, capsys):
     assert (tmp_path / "index.html").read_text() == "mine"
 
 
-def test_a_rebuild_keeps_a_tutors_own_files(tmp_path, monkeypatch):
+def test_a_rebuild_loses_none_of_a_tutors_own_files(tmp_path, monkeypatch, capsys):
     # One lesson is enough, and takes far less time than all.
     names = [Path(name) for name in ("notebooks/00_start_here.ipynb", "docs/glossary.md")]
     names.append(Path("docs/tutors_pack.md"))
     monkeypatch.setattr("laev_lite.course.book.pages.listed", lambda: names)
-    main(["html", str(tmp_path)])
-    own = [tmp_path / name for name in ("kit/my_slides.pptx", "data/ours.csv", "docs/notes.txt")]
-    old_frame = tmp_path / "book/frames/of_an_earlier_edition.webp"
-    for path in *own, old_frame, tmp_path / "index.html":
-        path.parent.mkdir(exist_ok=True)
-        path.write_text("mine")
-    main(["html", str(tmp_path)])
-    assert [path.read_text() for path in own] == 3 * ["mine"]
-    assert not old_frame.exists()
-    assert "Start the course" in (tmp_path / "index.html").read_text("utf-8")
+    main(["html", str(site := tmp_path / "site")])
+    assert list(tmp_path.iterdir()) == [site]
+    strays, apart = ["docs/notes.txt", "kit/ours/slides.pptx"], ["CNAME", "ours/timetable.pdf"]
+    for name in *strays, *apart, "book/frames/of_an_earlier_edition.webp", "index.html":
+        (site / name).parent.mkdir(exist_ok=True)
+        (site / name).write_text("mine")
+    main(["html", str(site)])
+
+    def mine_in(folder):
+        files = (path for path in folder.rglob("*") if path.is_file())
+        mine = (path for path in files if path.read_bytes() == b"mine")
+        return sorted(path.relative_to(folder).as_posix() for path in mine)
+
+    (aside,) = set(tmp_path.iterdir()) - {site}
+    assert (mine_in(aside), mine_in(site)) == (strays, apart)
+    assert aside.name in capsys.readouterr().out
