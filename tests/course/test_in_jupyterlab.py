@@ -262,8 +262,10 @@ def test_questions_work_in_a_page_opened_from_a_file(page, course):
     saved = nbformat.read(course / LESSON, as_version=4).cells[4].outputs[0].data["text/html"]
     scripts = browser.source(*browser.QUESTION_SCRIPTS)
     start = "const answers = new laev.Answers(); laev.showQuestions(answers);"
+    # In a file of its own, as the book's scripts are: theme.js says why.
+    (course / "page.js").write_text(scripts + start, "utf-8")
     file = course / "page.html"
-    file.write_text(f"<meta charset=utf-8>{saved}<script>{scripts}{start}</script>", "utf-8")
+    file.write_text(f"<meta charset=utf-8>{saved}<script src=page.js></script>", "utf-8")
     with page.context.browser.new_context() as fresh:
         offline = fresh.new_page()
         offline.goto(file.as_uri())
