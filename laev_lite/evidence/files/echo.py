@@ -56,7 +56,8 @@ class Echo:
             self.sentences.append(sentence)
 
     def record(self, name: str, sha256: str) -> None:
-        while name in self.sha256:
+        """Different files may share a name, and one file may be read twice."""
+        while self.sha256.get(name, sha256) != sha256:
             name += " (another)"
         self.sha256[name] = sha256
 

@@ -75,3 +75,11 @@ def test_a_file_that_a_sampler_is_still_writing_is_refused(tmp_path, monkeypatch
     path.write_text("\n".join(2 * ROWS), "utf-8")
     with pytest.raises(ll.InputError, match="draws.csv is still being written"):
         file.text()
+
+
+def test_a_file_that_is_gone_through_twice_is_listed_once(tmp_path):
+    """Only a whole pass shows that this column is a remark, and does not name treatments."""
+    path = tmp_path / "draws.csv"
+    path.write_text("name,Ash,Birch\n" + "\n".join(f"main run,{row}" for row in ROWS), "utf-8")
+    expected = {"draws.csv": hashlib.sha256(path.read_bytes()).hexdigest()}
+    assert ll.parse_draws(path).reading.sha256 == expected
