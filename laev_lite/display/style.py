@@ -26,6 +26,17 @@ SMALL, TITLE = 9, 10.5
 _LABEL_WIDTH = 36
 
 
+def rule_colour(rule: str) -> str:
+    """A user's own rules are purple."""
+    return RULE_COLOUR.get(rule, PURPLE)
+
+
+def rule_marker(rule: str, **changes: Any) -> dict[str, Any]:
+    """A rule's colour and shape, with no line, as arguments for `Axes.plot`."""
+    shape = RULE_MARKER.get(rule, "^")
+    return {"color": rule_colour(rule), "marker": shape, "linestyle": "", **changes}
+
+
 def tidy(ax: Axes) -> Axes:
     """Take off the box and quieten the ticks."""
     ax.spines[["top", "right"]].set_visible(False)

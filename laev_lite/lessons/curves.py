@@ -10,7 +10,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from ..core.scales import Floats
-from ..display.style import INK, PALE, RULE_COLOUR, RULE_MARKER, SMALL, label_rows, stripe_rows
+from ..display.style import INK, PALE, SMALL, label_rows, stripe_rows
 
 # A threshold or a hurdle, in any picture.
 DASHED: dict[str, Any] = {"color": INK, "linestyle": "--", "linewidth": 1.2}
@@ -100,11 +100,6 @@ def line_key(**style: Any) -> Line2D:
 def area_key(colour: str, **changes: Any) -> Patch:
     """A legend's key for an area filled by `shade` or `shade_normal`."""
     return Patch(**area_style(colour, **changes))
-
-
-def rule_marker(rule: str, **changes: Any) -> dict[str, Any]:
-    """A rule's colour and shape, with no line, for `Axes.plot` or `line_key`."""
-    return {"color": RULE_COLOUR[rule], "marker": RULE_MARKER[rule], "linestyle": "", **changes}
 
 
 def point_out(ax: Axes, text: str, at: tuple[float, float], place: tuple[float, float]) -> None:

@@ -15,7 +15,6 @@ from .curves import (
     draw_normal,
     line_key,
     normal_curve,
-    rule_marker,
     shade,
     shade_normal,
 )
@@ -24,9 +23,9 @@ LOSS = style.RULE_COLOUR["LaEV"]
 # A chance is hatched, and an expected loss is solid.
 HATCHED: dict[str, Any] = {"facecolor": "none", "hatch": "////"}
 MARKER = {
-    "EV": rule_marker("EV"),
+    "EV": style.rule_marker("EV"),
     # Hollow and larger, so that EV shows through where the two coincide.
-    "LaEV": rule_marker("LaEV", markersize=8, markerfacecolor="none", markeredgewidth=1.5),
+    "LaEV": style.rule_marker("LaEV", markersize=8, markerfacecolor="none", markeredgewidth=1.5),
 }
 
 

@@ -5,6 +5,7 @@ the lower ones in its backdrop: `label_stages`, `draw_gains`, `draw_verdicts`.
 """
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,9 +18,9 @@ from ...core.text import number
 from ...decision.recommendation import Decision, require_decision
 from .. import style
 from .forest import draw_intervals
-from .marks import rule_colour, rule_mark
 
 STAGES_GRID: dict[str, Any] = {"ncols": 3, "width_ratios": [5, 5, 2.1]}
+_mark = partial(style.rule_marker, markersize=5)
 _THRESHOLD: dict[str, Any] = {"linestyle": "--", "linewidth": 1.2}
 _HURDLE: dict[str, Any] = {"linestyle": ":", "linewidth": 1.8, "color": style.RULE_COLOUR["GRADE"]}
 # Each rule has its own height within a row, so that no marker hides another.
@@ -112,16 +113,16 @@ def _keys(decision: Decision | None) -> dict[str, Line2D]:
     hurdle = f": {decision.hurdle_in_words}" if decision else ""
     extra_rules = [rule.name for rule in decision.extra_rules] if decision else []
     keys = {
-        "EV, with 95% interval": Line2D([], [], **rule_mark("EV", linestyle="-")),
-        "LaEV: with the expected loss counted": Line2D([], [], **rule_mark("LaEV")),
+        "EV, with 95% interval": Line2D([], [], **_mark("EV", linestyle="-")),
+        "LaEV: with the expected loss counted": Line2D([], [], **_mark("LaEV")),
         "Threshold: a gap must be left of it": Line2D([], [], color=style.INK, **_THRESHOLD),
-        f"The gain that GRADE is {sure}": Line2D([], [], **rule_mark("GRADE")),
+        f"The gain that GRADE is {sure}": Line2D([], [], **_mark("GRADE")),
         f"The hurdle that it must clear{hurdle}": Line2D([], [], **_HURDLE),
     }
     if decision is None or decision.grade == [decision.effects.reference]:
-        hollow = rule_mark("GRADE", markerfacecolor="white")
+        hollow = _mark("GRADE", markerfacecolor="white")
         keys["No treatment reaches Category 1"] = Line2D([], [], **hollow)
-    return keys | {rule: Line2D([], [], **rule_mark(rule)) for rule in extra_rules}
+    return keys | {rule: Line2D([], [], **_mark(rule)) for rule in extra_rules}
 
 
 def draw_gains(axes: Sequence[Axes], decision: Decision, names: Sequence[str]) -> None:
@@ -132,7 +133,7 @@ def draw_gains(axes: Sequence[Axes], decision: Decision, names: Sequence[str]) -
     for rule, verdicts in decision.two_stage_verdicts.items():
         if rule != "EV":
             values = [effects.per * verdicts[name].value for name in names]
-            axes[0].plot(values, rows + _STAGE_1_HEIGHT["LaEV"], **rule_mark(rule))
+            axes[0].plot(values, rows + _STAGE_1_HEIGHT["LaEV"], **_mark(rule))
     if len(set(decision.leaders.values())) > 1:
         axes[1].set_title(
             "Stage 2: close enough?\n(each rule has its own leader)", fontsize=style.TITLE
@@ -149,8 +150,8 @@ def draw_verdicts(axes: Sequence[Axes], decision: Decision, names: Sequence[str]
         rows = np.flatnonzero(np.isin(names, chosen))
         # A reference that only stands by default is hollow.
         by_default = rule == "GRADE" and chosen == [decision.effects.reference]
-        face = "white" if by_default else rule_colour(rule)
-        mark = rule_mark(rule, markersize=6.5, markerfacecolor=face)
+        face = "white" if by_default else style.rule_colour(rule)
+        mark = _mark(rule, markersize=6.5, markerfacecolor=face)
         axes[2].plot(np.full(len(rows), column), rows, **mark)
 
 
@@ -170,7 +171,7 @@ def _draw_hurdle(ax: Axes, decision: Decision, names: Sequence[str]) -> None:
             )
     hurdle, *sure_gains = effects.per * steps
     ax.axvline(hurdle, **_HURDLE)
-    ax.plot(sure_gains, np.add(rows, _STAGE_1_HEIGHT["GRADE"]), **rule_mark("GRADE"))
+    ax.plot(sure_gains, np.add(rows, _STAGE_1_HEIGHT["GRADE"]), **_mark("GRADE"))
 
 
 def _cut_off_large_harms(ax: Axes) -> None:
@@ -222,11 +223,11 @@ def _draw_gaps(ax: Axes, decision: Decision, names: Sequence[str]) -> None:
         gaps, rows = _gaps(decision, rule, names), np.arange(len(names)) + _height(rule)
         beyond = gaps > edge
         ax.hlines(
-            rows, 0, np.minimum(gaps, edge), color=rule_colour(rule), linewidth=0.8, alpha=0.5
+            rows, 0, np.minimum(gaps, edge), color=style.rule_colour(rule), linewidth=0.8, alpha=0.5
         )
-        ax.plot(gaps[~beyond], rows[~beyond], **rule_mark(rule))
-        ax.plot(np.full(beyond.sum(), edge), rows[beyond], **rule_mark(rule, marker=">"))
-        ax.axvline(threshold, color=rule_colour(rule) if apart else style.INK, **_THRESHOLD)
+        ax.plot(gaps[~beyond], rows[~beyond], **_mark(rule))
+        ax.plot(np.full(beyond.sum(), edge), rows[beyond], **_mark(rule, marker=">"))
+        ax.axvline(threshold, color=style.rule_colour(rule) if apart else style.INK, **_THRESHOLD)
 
 
 def _number_gaps(ax: Axes, decision: Decision, names: Sequence[str]) -> None:
@@ -248,7 +249,7 @@ def _number_gaps(ax: Axes, decision: Decision, names: Sequence[str]) -> None:
                 va="center",
                 fontsize=8,
                 in_layout=False,
-                color=rule_colour(rule),
+                color=style.rule_colour(rule),
                 bbox={
                     "facecolor": "#F4F4F4" if row % 2 == 0 else "white",
                     "linewidth": 0,

@@ -1,30 +1,12 @@
-"""What the plots of decisions share: each rule's marker, and panels with common rows."""
+"""What the plots of decisions share: their width, and panels with common rows."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from matplotlib.axes import Axes
 
 from .. import style
 
 WIDTH = 7.5
-
-
-def rule_colour(rule: str) -> str:
-    """A user's own rules are purple."""
-    return style.RULE_COLOUR.get(rule, style.PURPLE)
-
-
-def rule_mark(rule: str, **changes: Any) -> dict[str, Any]:
-    """Arguments for `plot` that draw a rule's marker."""
-    shape = style.RULE_MARKER.get(rule, "^")
-    return {
-        "color": rule_colour(rule),
-        "marker": shape,
-        "markersize": 5,
-        "linestyle": "",
-        **changes,
-    }
 
 
 def panels(

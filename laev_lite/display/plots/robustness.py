@@ -16,7 +16,7 @@ from ...sensitivity.other_models import MeanAndPredictive
 from ...sensitivity.sweep import Sweep
 from .. import style
 from .forest import draw_intervals, plot_forest
-from .marks import panels, rule_colour
+from .marks import panels
 
 _BESIDE: dict[str, Any] = {"textcoords": "offset points", "va": "center", "fontsize": 8}
 
@@ -74,7 +74,7 @@ def plot_sweep(sweep: Sweep, axes: Sequence[Axes] | None = None) -> Sequence[Axe
     for ax, (rule, spans) in zip(axes, bars.items(), strict=True):
         marks = np.array([(row, *span) for row, name in enumerate(names) for span in spans[name]])
         rows, starts, ends = marks.T
-        colour = rule_colour(rule)
+        colour = style.rule_colour(rule)
         # The edge keeps the narrowest stretch visible.
         by_default = sweep.reference if rule == "GRADE" else None
         faces = ["white" if names[int(row)] == by_default else colour for row in rows]
@@ -126,7 +126,7 @@ def plot_leave_one_out(result: LeaveOneOut, axes: Sequence[Axes] | None = None) 
     counts = counts[counts.any(axis=1) | counts.index.isin(chosen)]
     axes = panels(list(counts.index), list(counts.columns), axes)
     for ax, (rule, column) in zip(axes, counts.items(), strict=True):
-        ax.barh(range(len(column)), column, 0.55, color=rule_colour(rule))
+        ax.barh(range(len(column)), column, 0.55, color=style.rule_colour(rule))
         for row, (name, count) in enumerate(column.items()):
             if count:
                 verb = "drop" if name in result.decision.recommended[rule] else "add"

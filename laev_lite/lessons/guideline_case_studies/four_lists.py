@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 
 from ...core.text import listed
 from ...decision.recommendation import Decision
-from ...display.style import legend_below
-from ..curves import DASHED, line_key, named_rows, rule_marker
+from ...display.style import legend_below, rule_marker
+from ..curves import DASHED, line_key, named_rows
 from ..losses import LOSS, draw_penalty, marker_keys
 from .cases import LISTS, Comparison
 
@@ -32,12 +32,12 @@ def plain(name: str) -> str:
     return _PLAIN.get(name, name.capitalize() if name.islower() else name)
 
 
-def label_gaps(ax: Axes, names: Sequence[str], unit: str, limits: tuple[float, float]) -> None:
+def _label_gaps(ax: Axes, names: Sequence[str], unit: str, limits: tuple[float, float]) -> None:
     named_rows([ax], list(map(plain, names)))
     ax.set(xlabel=f"Gap from the leader ({unit})", xlim=limits)
 
 
-def gap_keys() -> dict[str, Any]:
+def _gap_keys() -> dict[str, Any]:
     return marker_keys(" gap") | {"Threshold": line_key(**DASHED)}
 
 
@@ -45,14 +45,14 @@ def label_lists(axes: Sequence[Axes], names: Sequence[str], unit: str, widest: f
     """`widest` is the largest gap in view."""
     gaps, lists = axes
     named_rows(axes[1:], [""] * len(names))
-    label_gaps(gaps, names, unit, (-0.05 * widest, widest))
+    _label_gaps(gaps, names, unit, (-0.05 * widest, widest))
     gaps.set_title("Stage 2")
     lists.set(title="Recommended", xlim=(-0.5, len(LISTS) - 0.5))
     lists.set_xticks(range(len(LISTS)), [label.replace(", ", ",\n") for label in LISTS])
-    legend_below(gaps.figure, gap_keys() | {"Off the scale": line_key(**_BEYOND)})
+    legend_below(gaps.figure, _gap_keys() | {"Off the scale": line_key(**_BEYOND)})
 
 
-def draw_gaps(ax: Axes, decision: Decision, names: Sequence[str]) -> None:
+def _draw_gaps(ax: Axes, decision: Decision, names: Sequence[str]) -> None:
     per, edge = decision.effects.per, ax.get_xlim()[1]
     for row, name in enumerate(names):
         verdict = decision.laev_verdicts[name]
@@ -62,8 +62,17 @@ def draw_gaps(ax: Axes, decision: Decision, names: Sequence[str]) -> None:
     ax.axvline(per * verdict.threshold, **DASHED)
 
 
+def draw_close_up(
+    ax: Axes, decision: Decision, names: Sequence[str], unit: str, limits: tuple[float, float]
+) -> None:
+    """Stage 2 alone, for a few treatments near the threshold."""
+    _label_gaps(ax, names, unit, limits)
+    _draw_gaps(ax, decision, names)
+    legend_below(ax.figure, _gap_keys())
+
+
 def draw_lists(axes: Sequence[Axes], comparison: Comparison, names: Sequence[str]) -> None:
-    draw_gaps(axes[0], comparison.decision, names)
+    _draw_gaps(axes[0], comparison.decision, names)
     for column, (label, chosen) in enumerate(comparison.lists.items()):
         rows = [row for row, name in enumerate(names) if name in chosen]
         axes[1].plot([column] * len(rows), rows, **rule_marker(label.partition(",")[0]))

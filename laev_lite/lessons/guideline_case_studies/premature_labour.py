@@ -37,9 +37,7 @@ def stage_two_close_up() -> Picture:
     """The three runners-up, magnified around the threshold."""
     decision = comparison_of(_NAME).decision
     ax, names = style.new_axes(6.6, 2.3), decision.treatments[1:4]
-    four_lists.label_gaps(ax, names, "per 1,000", (60, 120))
-    four_lists.draw_gaps(ax, decision, names)
-    style.legend_below(ax.figure, four_lists.gap_keys())
+    four_lists.draw_close_up(ax, decision, names, "per 1,000", (60, 120))
     return picture(
         ax,
         alt="For calcium channel blockers and magnesium sulfate, the EV gap is left of the "

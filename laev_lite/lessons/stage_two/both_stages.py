@@ -15,7 +15,7 @@ from ...display import style
 from ...display.controls import slider
 from ...display.explorer import Explorer
 from ..committee import MCID, smoking_effects
-from ..curves import DASHED, line_key, named_rows, rule_marker
+from ..curves import DASHED, line_key, named_rows
 from ..losses import MARKER, both_lists, draw_penalty, marker_keys
 
 GRID: dict[str, Any] = {"ncols": 3, "width_ratios": [4.6, 6, 2.8]}
@@ -58,7 +58,7 @@ def draw_stages(axes: Sequence[Axes], decision: Decision, per: float = 1) -> Non
     second.axvline(per * verdict.threshold, **DASHED)
     for column, rule in enumerate(MARKER):
         rows = list(map(decision.treatments.index, decision.recommended[rule]))
-        lists.plot([column] * len(rows), rows, **rule_marker(rule))
+        lists.plot([column] * len(rows), rows, **style.rule_marker(rule))
 
 
 def smoking_explorer() -> Explorer:

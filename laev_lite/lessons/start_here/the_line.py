@@ -10,7 +10,7 @@ from ...display import style
 from ...display.controls import slider
 from ...display.explorer import Explorer
 from ..committee import REFERENCE, smoking_effects
-from ..curves import DASHED, area_key, area_style, line_key, named_rows, rule_marker
+from ..curves import DASHED, area_key, area_style, line_key, named_rows
 from ..smoking import ACTIVE, GROUP
 
 
@@ -19,8 +19,8 @@ def mcid_explorer() -> Explorer:
     effects, names = smoking_effects(), [*ACTIVE, REFERENCE]
     gains = [1000 * effects.gain(name).mean for name in names]
     rows, best = range(len(names)), max(gains)
-    hollow = rule_marker("EV", markersize=10, markerfacecolor="white")
-    filled = rule_marker("EV", markersize=10)
+    hollow = style.rule_marker("EV", markersize=10, markerfacecolor="white")
+    filled = style.rule_marker("EV", markersize=10)
 
     def backdrop(figure: Figure) -> Axes:
         ax = figure.subplots()

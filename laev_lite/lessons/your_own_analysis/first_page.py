@@ -44,9 +44,7 @@ def stage_two_close_up() -> Picture:
     decision = decision_from(stroke_fit())
     runners_up = decision.treatments[1:3]
     ax = style.new_axes(6.5, 1.9)
-    four_lists.label_gaps(ax, runners_up, "strokes per 1,000", (0, 8))
-    four_lists.draw_gaps(ax, decision, runners_up)
-    style.legend_below(ax.figure, four_lists.gap_keys())
+    four_lists.draw_close_up(ax, decision, runners_up, "strokes per 1,000", (0, 8))
     return picture(
         ax,
         alt="The EV gaps of rivaroxaban and apixaban are within the threshold of 5 strokes per "
